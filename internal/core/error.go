@@ -1,0 +1,58 @@
+// Package core holds Nightshift's vocabulary: jobs, grants, tools, steps and error kinds.
+// It does no I/O and imports no other package of this module.
+package core
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// ErrorKind says whose fault an error is. The API maps each kind to one status.
+type ErrorKind string
+
+// The kinds of error that a caller can be shown.
+const (
+	Malformed    ErrorKind = "malformed"
+	Invalid      ErrorKind = "invalid"
+	Unauthorized ErrorKind = "unauthorized"
+	Forbidden    ErrorKind = "forbidden"
+	NotFound     ErrorKind = "not_found"
+	Conflict     ErrorKind = "conflict"
+	TooLarge     ErrorKind = "too_large"
+	TooMany      ErrorKind = "too_many"
+	Unavailable  ErrorKind = "unavailable"
+)
+
+// Error is an error whose message is written for the caller. Any other error is private and only logged.
+type Error struct {
+	Kind       ErrorKind
+	Field      string
+	Message    string
+	RetryAfter time.Duration
+}
+
+func (e *Error) Error() string {
+	if e.Field == "" {
+		return e.Message
+	}
+	return e.Field + ": " + e.Message
+}
+
+// Errorf makes an Error of the given kind.
+func Errorf(kind ErrorKind, format string, args ...any) *Error {
+	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...)}
+}
+
+// Invalidf reports a wrong field. The message should say how to fix it.
+func Invalidf(field, format string, args ...any) *Error {
+	return &Error{Kind: Invalid, Field: field, Message: fmt.Sprintf(format, args...)}
+}
+
+// KindOf returns the kind of the Error in err's chain, or "" if there is none.
+func KindOf(err error) ErrorKind {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Kind
+	}
+	return ""
+}

@@ -1,0 +1,47 @@
+package core
+
+import "fmt"
+
+// FailureCode is a job's error_code.
+type FailureCode string
+
+// Why a job can end without a result.
+const (
+	CodeCancelled       FailureCode = "cancelled"
+	CodeInterrupted     FailureCode = "interrupted"
+	CodeSubjectDisabled FailureCode = "subject_disabled"
+	CodeToolUnavailable FailureCode = "required_tool_unavailable"
+	CodeAgentMissing    FailureCode = "agent_unavailable"
+	CodeMaxSteps        FailureCode = "max_steps"
+	CodeMaxTokens       FailureCode = "max_tokens"
+	CodeTimeout         FailureCode = "timeout"
+	CodeModel           FailureCode = "model_error"
+	CodeContextOverflow FailureCode = "context_overflow"
+	CodeTruncated       FailureCode = "output_truncated"
+	CodeRefused         FailureCode = "model_refused"
+	CodeInvalidOutput   FailureCode = "invalid_output"
+	CodeTerminated      FailureCode = "workflow_terminated"
+	CodeInternal        FailureCode = "internal_error"
+)
+
+// Failure ends a job. Its message may quote a user or a model, so it is sealed and never logged.
+type Failure struct {
+	Code    FailureCode
+	Message string
+}
+
+// Error gives the code alone, so that a Failure that reaches a log or Temporal leaks nothing.
+func (f *Failure) Error() string { return string(f.Code) }
+
+// Failf makes a Failure.
+func Failf(code FailureCode, format string, args ...any) *Failure {
+	return &Failure{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Status is the final status of a job that ends this way.
+func (f *Failure) Status() Status {
+	if f.Code == CodeCancelled || f.Code == CodeInterrupted || f.Code == CodeSubjectDisabled {
+		return Cancelled
+	}
+	return Failed
+}

@@ -1,0 +1,18 @@
+package core
+
+import (
+	"encoding/hex"
+
+	"github.com/google/uuid"
+)
+
+// NewID returns a UUID that sorts by time of creation, which is what lists page by.
+func NewID() uuid.UUID { return uuid.Must(uuid.NewV7()) }
+
+// NewCallID returns a tool call id that both model providers accept.
+func NewCallID() string { return prefixed("call_", uuid.New()) }
+
+// EventID is the id under which receivers deduplicate a callback or a project event.
+func EventID(id uuid.UUID) string { return prefixed("evt_", id) }
+
+func prefixed(prefix string, id uuid.UUID) string { return prefix + hex.EncodeToString(id[:]) }

@@ -1,0 +1,39 @@
+package core
+
+import (
+	"bytes"
+	"encoding/json"
+)
+
+// Object is a JSON object kept as its bytes, so that key order and long numbers survive.
+// The zero value is JSON null.
+type Object []byte
+
+// MarshalJSON returns the bytes as they are.
+func (o Object) MarshalJSON() ([]byte, error) {
+	if len(o) == 0 {
+		return []byte("null"), nil
+	}
+	return o, nil
+}
+
+// UnmarshalJSON keeps a copy of the bytes.
+func (o *Object) UnmarshalJSON(data []byte) error {
+	*o = nil
+	if string(data) != "null" {
+		*o = bytes.Clone(data)
+	}
+	return nil
+}
+
+// JSON encodes v compactly, leaving <, > and & as they are.
+// It panics if v cannot be encoded, which no input can cause once it has been parsed.
+func JSON(v any) []byte {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(v); err != nil {
+		panic(err)
+	}
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
+}

@@ -1,0 +1,61 @@
+package core
+
+import "encoding/json"
+
+// Role says who a message is from.
+type Role string
+
+// The roles in a transcript.
+const (
+	User      Role = "user"
+	Assistant Role = "assistant"
+	ToolRole  Role = "tool"
+)
+
+// Message is one entry of the conversation that a model is sent.
+// An Assistant message with Calls is followed by one ToolRole message per call, in the calls' order.
+type Message struct {
+	Role  Role   `json:"role"`
+	Text  string `json:"text,omitempty"`
+	Calls []Call `json:"calls,omitempty"`
+	// CallID is the Call.ID that a ToolRole message answers.
+	CallID  string  `json:"call_id,omitempty"`
+	IsError bool    `json:"is_error,omitempty"`
+	Native  *Native `json:"native,omitempty"`
+}
+
+// Call is a model's request to run a tool.
+type Call struct {
+	// ID is ours and unique, whatever the provider sent.
+	ID         string `json:"id"`
+	ProviderID string `json:"provider_id,omitempty"`
+	Name       string `json:"name"`
+	// Arguments is what the model wrote, which may not be JSON. Nothing at all is "{}".
+	Arguments string `json:"arguments"`
+}
+
+// Native is an assistant message in its provider's own form, with the fields that we don't know.
+type Native struct {
+	Model string          `json:"model"`
+	Data  json.RawMessage `json:"data"`
+}
+
+// Usage counts what a job took from its model.
+type Usage struct {
+	InputTokens  int64 `json:"input_tokens" doc:"All input tokens, cached ones included."`
+	OutputTokens int64 `json:"output_tokens"`
+	CachedTokens int64 `json:"cached_tokens" doc:"Input tokens read from the provider's prompt cache."`
+	TotalTokens  int64 `json:"total_tokens"`
+	Estimated    bool  `json:"estimated,omitempty" doc:"The provider reported no counts for at least one call."`
+}
+
+// Plus returns the sum of two usages.
+func (u Usage) Plus(v Usage) Usage {
+	return Usage{
+		InputTokens:  u.InputTokens + v.InputTokens,
+		OutputTokens: u.OutputTokens + v.OutputTokens,
+		CachedTokens: u.CachedTokens + v.CachedTokens,
+		TotalTokens:  u.TotalTokens + v.TotalTokens,
+		Estimated:    u.Estimated || v.Estimated,
+	}
+}

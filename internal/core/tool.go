@@ -1,0 +1,73 @@
+package core
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// MaxToolResult is the length of the longest tool result, in characters.
+const MaxToolResult = 20_000
+
+// ToolKind says where a tool runs.
+type ToolKind string
+
+// The kinds of tool.
+const (
+	KindBuiltin  ToolKind = "builtin"
+	KindWebhook  ToolKind = "webhook"
+	KindSubagent ToolKind = "subagent"
+	KindMCP      ToolKind = "mcp"
+	KindClient   ToolKind = "client"
+)
+
+// ToolSpec is what a model is shown of a tool.
+type ToolSpec struct {
+	Name        string `json:"name" pattern:"^[A-Za-z0-9_-]{1,64}$" patternDescription:"1 to 64 letters, digits, _ or -"`
+	Description string `json:"description" required:"false" maxLength:"8000" doc:"Tells the model when to call the tool."`
+	Parameters  Object `json:"parameters" required:"false" doc:"JSON Schema of the arguments, which are an object. Default: no arguments."`
+}
+
+// Tool is an entry of a run's catalog.
+type Tool struct {
+	ToolSpec
+	Kind ToolKind
+	// Repeatable tools may be sent again when their answer is lost.
+	Repeatable       bool
+	RequiresApproval bool
+}
+
+// UnavailableTool is a tool that was left out of a run.
+type UnavailableTool struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// WebhookToolSpec is what a project publishes.
+type WebhookToolSpec struct {
+	ToolSpec
+	URL              string `json:"url" maxLength:"2048"`
+	TimeoutSeconds   int    `json:"timeout_seconds" required:"false" minimum:"1" maximum:"600" doc:"Default 30."`
+	Idempotent       bool   `json:"idempotent" required:"false" doc:"The handler deduplicates on call_id, so a call may be retried."`
+	RequiresApproval bool   `json:"requires_approval" required:"false"`
+}
+
+// WebhookTool is a published tool and its health.
+type WebhookTool struct {
+	ID uuid.UUID `json:"id" format:"uuid"`
+	WebhookToolSpec
+	FailingSince *time.Time `json:"failing_since" doc:"Set while the handler keeps answering 5xx or not at all."`
+	CreatedAt    time.Time  `json:"created_at"`
+	Secrets      Secrets    `json:"-"`
+}
+
+// MCPServer is a project's MCP server.
+type MCPServer struct {
+	ID          uuid.UUID `json:"id" format:"uuid"`
+	Name        string    `json:"name"`
+	URL         string    `json:"url"`
+	HeaderNames []string  `json:"header_names" doc:"The values are secret and never returned."`
+	CreatedAt   time.Time `json:"created_at"`
+
+	Headers map[string]string `json:"-"`
+}

@@ -1,0 +1,120 @@
+package wire
+
+import (
+	"cmp"
+	"crypto/tls"
+	"errors"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/nightshift-agents/nightshift/internal/model"
+)
+
+// StatusOverloaded is Anthropic's status for a service that is too busy.
+const StatusOverloaded = 529
+
+var (
+	overflowWords = regexp.MustCompile(`(?i)` + strings.Join([]string{
+		`context[_ ](length|window|size)[_ ](has been |was )?exceed`, // OpenAI's code, llama.cpp, MiniMax
+		`max(imum)? (context|prompt|model) length`,                   // OpenAI, vLLM, DeepSeek, OpenRouter, Mistral, xAI
+		`(prompt|input) (is )?too long`,                              // Anthropic, Bedrock, Ollama
+		`exceeds?[_ ](the )?(available |model's )?context`,           // llama.cpp, OpenAI, Anthropic
+		`(longer|greater) than the (model's )?context`,               // SGLang, Together, LM Studio
+		`input token count.*exceeds`,                                 // Gemini
+		`reduce the length of the (messages|input)`,                  // Groq, vLLM
+		`exceeded model token limit|range of input length`,           // Kimi, Qwen
+	}, "|"))
+	// These come as 429, but no wait cures them. Gemini's passing limit has the same words, so only codes count.
+	spentCodes = regexp.MustCompile(`insufficient_quota|credit_balance_exhausted|spend_limit_(reached|exceeded)|exceeded_current_quota`)
+
+	statusOfType = map[string]int{
+		"invalid_request_error": http.StatusBadRequest,
+		"authentication_error":  http.StatusUnauthorized,
+		"billing_error":         http.StatusPaymentRequired,
+		"permission_error":      http.StatusForbidden,
+		"not_found_error":       http.StatusNotFound,
+		"request_too_large":     http.StatusRequestEntityTooLarge,
+		"rate_limit_error":      http.StatusTooManyRequests,
+		"overloaded_error":      StatusOverloaded,
+	}
+)
+
+// Broken is the failure of a reply that did not arrive whole.
+func Broken(reason string) *model.Error { return &model.Error{Kind: model.Transient, Reason: reason} }
+
+// Rejection is a failure that another attempt would only repeat.
+func Rejection(reason string) *model.Error { return &model.Error{Kind: model.Rejected, Reason: reason} }
+
+// Failure reads a provider's error document. Inside a 200 answer, the document says which status it stands for.
+func Failure(status int, body string) *model.Error {
+	doc := gjson.Parse(body)
+	if doc.IsArray() { // Gemini
+		doc = doc.Get("0")
+	}
+	if inner := doc.Get("error"); inner.IsObject() {
+		doc = inner
+	}
+	reason := cmp.Or(doc.Get("message").Str, doc.Get("error").Str, doc.Get("detail").Str, strings.TrimSpace(body), http.StatusText(status))
+	if upstream := doc.Get("metadata.raw").Str; upstream != "" { // OpenRouter
+		reason += ": " + upstream
+	}
+	if status == http.StatusOK {
+		status = cmp.Or(statusOfType[doc.Get("type").Str], status)
+		if code := doc.Get("code").Int(); code >= 400 && code < 600 {
+			status = int(code)
+		}
+	}
+	codes := doc.Get("code").Str + " " + doc.Get("type").Str + " " + doc.Get("details.error_code").Str
+	return &model.Error{Kind: kindOf(status, codes, reason), Status: status, Reason: reason}
+}
+
+func kindOf(status int, codes, reason string) model.ErrorKind {
+	switch {
+	case spentCodes.MatchString(codes):
+		return model.Rejected
+	case status == http.StatusTooManyRequests && strings.HasPrefix(reason, "Request too large"):
+		return model.Overflow // one request is over OpenAI's tokens a minute
+	case status == http.StatusTooManyRequests:
+		return model.Transient
+	case status == http.StatusRequestEntityTooLarge, overflowWords.MatchString(codes + " " + reason):
+		return model.Overflow
+	case status == http.StatusOK, status == http.StatusRequestTimeout, status == http.StatusConflict, status >= http.StatusInternalServerError:
+		return model.Transient
+	}
+	return model.Rejected
+}
+
+// retryAfter reads the wait that a provider asks for, in any of its three forms.
+func retryAfter(header http.Header) time.Duration {
+	const longest = 24 * time.Hour
+	seconds, _ := strconv.ParseFloat(header.Get("Retry-After"), 64)
+	if ms, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil {
+		seconds = ms / 1000
+	} else if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+		seconds = time.Until(at).Seconds()
+	}
+	if seconds > 0 {
+		return time.Duration(min(seconds, longest.Seconds()) * float64(time.Second))
+	}
+	return 0
+}
+
+// asFailure gives a kind to an error of the connection.
+func asFailure(err error) *model.Error {
+	if failure, ok := errors.AsType[*model.Error](err); ok {
+		return failure
+	}
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // without the URL
+	}
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || errors.Is(err, http.ErrSchemeMismatch) {
+		return Rejection(err.Error())
+	}
+	return Broken("the connection to the model failed: " + err.Error())
+}

@@ -101,7 +101,8 @@ func openUserBlock(b *wire.Buffer, m core.Message, ids *wire.CallIDs) {
 		openText(b, m.Text)
 		return
 	}
-	b.Raw(`{"type":"tool_result","tool_use_id":`).Str(ids.Of(m)).Raw(`,"content":`).Str(wire.Filled(m.Text))
+	b.Raw(`{"type":"tool_result","tool_use_id":`).Str(ids.Of(m))
+	openText(b.Raw(`,"content":[`), m.Text).Raw("}]")
 	if m.IsError {
 		b.Raw(`,"is_error":true`)
 	}

@@ -82,13 +82,13 @@ func (r *Request) addAnthropicMessage(message gjson.Result) error {
 // addAnthropicBlock gathers an assistant's blocks in m, and adds a user's as messages of their own.
 func (r *Request) addAnthropicBlock(m *core.Message, block gjson.Result) error {
 	var kind, text, id, name, input string
-	isError := false
+	isError, listed := false, false
 	for key, value := range block.ForEach {
 		switch key.Str {
 		case "type":
 			kind = value.Str
 		case "text", "content":
-			text = textOf(value)
+			text, listed = textOf(value), value.IsArray() && value.Raw != "[]"
 		case "id", "tool_use_id":
 			id = value.Str
 		case "name":
@@ -100,7 +100,7 @@ func (r *Request) addAnthropicBlock(m *core.Message, block gjson.Result) error {
 		}
 	}
 	switch {
-	case (kind == "text" || isError) && blank(text):
+	case (kind == "text" || isError || listed) && blank(text):
 		return errBlankText
 	case kind == "text" && m.Role == core.User:
 		r.add(core.Message{Role: core.User, Text: text})

@@ -53,7 +53,7 @@ func (c *Client) exchange(ctx context.Context, req model.Request, quirks Quirks)
 	defer func() { _ = res.Body.Close() }()
 
 	body := &watchedReader{body: res.Body, watchdog: watchdog, idle: c.endpoint.idle}
-	reply, err := Read(c.protocol, req, body)
+	reply, err := read(c.protocol, req, body)
 	if err != nil && body.size > maxReplyBytes || errors.Is(err, bufio.ErrTooLong) {
 		err = Rejection("the model's answer is too large or does not end: set the agent's max_output_tokens")
 	}
@@ -77,8 +77,8 @@ func causeOr(ctx context.Context, err error) error {
 
 var errNoEvents = errors.New("the answer held no events")
 
-// Read assembles the reply in the body of a 2xx answer. It goes by the first bytes, since servers mislabel both forms.
-func Read(protocol Protocol, req model.Request, body io.Reader) (model.Reply, error) {
+// read assembles the reply in the body of a 2xx answer. It goes by the first bytes, since servers mislabel both forms.
+func read(protocol Protocol, req model.Request, body io.Reader) (model.Reply, error) {
 	in := bufio.NewReaderSize(body, 512)
 	head, err := skipSpace(in)
 	if err != nil {

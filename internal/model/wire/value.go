@@ -79,7 +79,7 @@ func prose(key string) bool {
 func (v *Value) continuedBy(item gjson.Result) bool {
 	index := v.fields["index"]
 	return index != nil && string(index.text) == item.Get("index").Raw &&
-		v.Field("type").Is(item.Get("type").Str) && !item.Get("data").Exists()
+		v.fields["type"].Is(item.Get("type").Str) && !item.Get("data").Exists()
 }
 
 func (v *Value) become(kind byte) {
@@ -89,17 +89,14 @@ func (v *Value) become(kind byte) {
 }
 
 // Exists reports whether anything has arrived.
-func (v *Value) Exists() bool { return v != nil && (v.kind != 0 || len(v.text) > 0) }
+func (v *Value) Exists() bool { return v.kind != 0 || len(v.text) > 0 }
 
 // Is reports whether the value is the given string, which must need no escapes.
 func (v *Value) Is(text string) bool { return v != nil && v.kind == '"' && string(v.text) == text }
 
-// Field returns a field of an object, or nil.
-func (v *Value) Field(key string) *Value { return v.fields[key] }
-
 // String returns the text of a string, and "" for anything else.
 func (v *Value) String() string {
-	if v == nil || v.kind != '"' {
+	if v.kind != '"' {
 		return ""
 	}
 	return strings.ToValidUTF8(gjson.Parse(`"`+string(v.text)+`"`).Str, "\uFFFD")

@@ -1,0 +1,68 @@
+package medcodes
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+var _ core.Builtin = (*Library)(nil)
+
+const instructions = `You help a medical billing team find codes: ICD-10-CM, ICD-10-PCS, MS-DRG, HCPCS Level II and CPT.
+
+- Find codes with search_codes. If the results miss, search again in the words that code sets use.
+- Confirm any code that you remember with lookup_code. A code that is not in the loaded sets is removed from your answer.
+- If a system is not loaded, say so, and give none of its codes.
+- If the request has a ccn, look it up with lookup_facility.
+- Never assume a side, an approach or a severity. Give the alternatives, and say what would decide between them.
+- If nothing fits, say so and return no codes.
+
+Reply with a short answer, and the codes that it relies on, best first.`
+
+const (
+	systemSchema = `{"type":"string","enum":["icd10cm","icd10pcs","msdrg","hcpcs","cpt"]}`
+	ccnSchema    = `{"type":"string","maxLength":20,"description":"A facility's CMS Certification Number: six characters, leading zeros included."}`
+	inputSchema  = `{"type":"object","additionalProperties":false,"properties":{"ccn":` + ccnSchema + `}}`
+	draftSchema  = `{"type":"object","required":["answer","codes"],"properties":{"answer":{"type":"string"},` +
+		`"codes":{"type":"array","items":{"type":"object","required":["system","code"],` +
+		`"properties":{"system":` + systemSchema + `,"code":{"type":"string"}}}}}}`
+)
+
+// Agent defines code-research.
+func (l *Library) Agent() core.Agent {
+	return core.Agent{Name: "code-research", Builtin: true, AgentSpec: core.AgentSpec{
+		Description:  "Finds medical billing codes in the official code sets, and cites their editions.",
+		Instructions: instructions,
+		InputSchema:  core.Object(inputSchema),
+		OutputSchema: core.Object(draftSchema),
+	}}
+}
+
+// Ready refuses, with advice, while no codes are loaded.
+func (l *Library) Ready(ctx context.Context) error {
+	return l.research(ctx, func(*research) error { return nil })
+}
+
+// Answer is Resolve for a job. The job was accepted, so a long query is cut, not refused.
+func (l *Library) Answer(ctx context.Context, req core.Request) (core.Object, error) {
+	ccn, err := ccnOf(req)
+	if err != nil {
+		return nil, err
+	}
+	result, err := l.resolve(ctx, Query{Query: req.Query, CCN: ccn})
+	if err != nil {
+		return nil, err
+	}
+	return core.JSON(result), nil
+}
+
+func ccnOf(req core.Request) (string, error) {
+	var inputs struct {
+		CCN string `json:"ccn"`
+	}
+	if len(req.Inputs) > 0 && json.Unmarshal(req.Inputs, &inputs) != nil {
+		return "", core.Invalidf("ccn", "must be text, such as \"010001\": a number loses its leading zeros")
+	}
+	return inputs.CCN, nil
+}

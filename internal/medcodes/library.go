@@ -1,0 +1,80 @@
+// Package medcodes is the built-in code-research agent: it imports CMS's code sets and answers from them, never from memory.
+package medcodes
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/nightshift-agents/nightshift/internal/medcodes/catalog"
+	"github.com/nightshift-agents/nightshift/internal/medcodes/cmsfile"
+	"github.com/nightshift-agents/nightshift/internal/medcodes/codeset"
+)
+
+// Library answers from the sets in PostgreSQL. Every call sees the latest import, whichever process made it.
+type Library struct {
+	catalog *catalog.Catalog
+	now     func() time.Time
+	sources func(day time.Time) []cmsfile.Source
+}
+
+// New loads nothing.
+func New(pool *pgxpool.Pool) *Library {
+	return &Library{catalog: catalog.New(pool), now: time.Now, sources: cmsfile.PublicSources}
+}
+
+func (l *Library) today() time.Time { return l.now().UTC().Truncate(24 * time.Hour) }
+
+// Edition is an import of one set, and what it changed.
+type Edition = catalog.Edition
+
+// Editions lists the editions that were loaded, newest first.
+func (l *Library) Editions(ctx context.Context) ([]Edition, error) { return l.catalog.Editions(ctx) }
+
+// Limits of a Query.
+const (
+	maxQuery     = 2000
+	maxCCN       = 20
+	defaultLimit = 10
+	maxLimit     = 50
+)
+
+// Query is a question for Resolve.
+type Query struct {
+	Query   string   `json:"query" minLength:"1" maxLength:"2000" doc:"A condition, procedure or supply in words, or a code."`
+	CCN     string   `json:"ccn,omitempty" maxLength:"20" doc:"A facility's CMS Certification Number: six characters, leading zeros included."`
+	Systems []string `json:"systems,omitempty" enum:"icd10cm,icd10pcs,msdrg,hcpcs,cpt" maxItems:"5" doc:"Search only these. Default: all that are loaded."`
+	Limit   int      `json:"limit,omitempty" minimum:"1" maximum:"50" doc:"Most codes to return. Default 10."`
+}
+
+// Result is the answer of Resolve, and the result of a code-research job.
+type Result struct {
+	Mode     string    `json:"mode" enum:"search,model" doc:"Whether ranked search or a model chose the codes."`
+	Answer   string    `json:"answer"`
+	Codes    []Code    `json:"codes" nullable:"false" doc:"Best first. Each is in a loaded set."`
+	Facility *Facility `json:"facility" doc:"Null without a ccn, or if it is unknown."`
+	Notes    []string  `json:"notes" nullable:"false" doc:"What to know before relying on the answer."`
+}
+
+// Code is a code as its set describes it.
+type Code struct {
+	System      codeset.System `json:"system" enum:"icd10cm,icd10pcs,msdrg,hcpcs,cpt"`
+	Code        string         `json:"code"`
+	Description string         `json:"description"`
+	Billable    bool           `json:"billable" doc:"False for a category heading, a modifier, or a code that was terminated or deleted."`
+	Edition     string         `json:"edition"`
+}
+
+// Facility is a hospital in CMS's Hospital General Information.
+type Facility struct {
+	_         struct{} `nullable:"true"`
+	CCN       string   `json:"ccn"`
+	Name      string   `json:"name"`
+	Address   string   `json:"address"`
+	City      string   `json:"city"`
+	State     string   `json:"state"`
+	ZIP       string   `json:"zip"`
+	Type      string   `json:"type"`
+	Ownership string   `json:"ownership"`
+}

@@ -1,0 +1,150 @@
+package medcodes
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/medcodes/codeset"
+	"github.com/nightshift-agents/nightshift/internal/medcodes/search"
+)
+
+// Resolve answers by ranked search.
+func (l *Library) Resolve(ctx context.Context, q Query) (Result, error) {
+	switch {
+	case strings.TrimSpace(q.Query) == "":
+		return Result{}, core.Invalidf("query", "give a condition, procedure or supply in words, or a code")
+	case utf8.RuneCountInString(q.Query) > maxQuery:
+		return Result{}, core.Invalidf("query", "must be at most %d characters: ask for one thing at a time", maxQuery)
+	case utf8.RuneCountInString(q.CCN) > maxCCN:
+		return Result{}, core.Invalidf("ccn", "a CMS Certification Number has six characters, such as \"010001\"")
+	case q.Limit < 0 || q.Limit > maxLimit:
+		return Result{}, core.Invalidf("limit", "must be from 1 to %d", maxLimit)
+	}
+	return l.resolve(ctx, q)
+}
+
+func (l *Library) resolve(ctx context.Context, q Query) (result Result, err error) {
+	var only []codeset.System
+	for _, name := range q.Systems {
+		if !slices.Contains(codeset.Searchable, codeset.System(name)) {
+			return Result{}, core.Invalidf("systems", "%q is not a system: use icd10cm, icd10pcs, msdrg, hcpcs or cpt", core.Head(name, 40))
+		}
+		only = append(only, codeset.System(name))
+	}
+	err = l.research(ctx, func(r *research) error {
+		if err := r.find(ctx, q.Query, only, cmp.Or(q.Limit, defaultLimit)); err != nil {
+			return err
+		}
+		if err := r.findFacility(ctx, q.CCN); err != nil {
+			return err
+		}
+		result = r.result("search", r.summary())
+		return nil
+	})
+	return result, err
+}
+
+// find adds the codes that were typed, then those that the other words describe.
+func (r *research) find(ctx context.Context, text string, only []codeset.System, limit int) error {
+	head := core.Head(text, maxQuery)
+	named, rest := namedSystems(head)
+	r.wanted = slices.Concat(named, only)
+	if len(only) == 0 {
+		only = codeset.Searchable
+	}
+	vocabulary, err := r.view.Vocabulary(ctx)
+	if err != nil {
+		return err
+	}
+	if rest, err = r.findTyped(ctx, rest, only, vocabulary); err != nil {
+		return err
+	}
+	q := vocabulary.Parse(rest)
+	if q.Cut || head != text {
+		r.notef("Only the first %d search words were used. Ask for one thing at a time.", search.MaxTerms)
+	}
+	typed := slices.Clone(r.entries)
+	if err := r.search(ctx, q, only, named, limit); err != nil {
+		return err
+	}
+	for _, e := range typed[:min(len(typed), limit)] {
+		if err := r.addBillableUnder(ctx, e); err != nil {
+			return err
+		}
+	}
+	r.entries = r.entries[:min(len(r.entries), limit)]
+	return nil
+}
+
+// findTyped adds the codes that the text holds, and returns the text without them.
+func (r *research) findTyped(ctx context.Context, text string, only []codeset.System, vocabulary *search.Vocabulary) (string, error) {
+	rest := text
+	for _, word := range codeLike.FindAllString(text, -1) {
+		if len(couldBe(word, codeset.Searchable)) == 0 || len(r.entries)+len(r.notes) >= maxLimit {
+			continue
+		}
+		without := codeLike.ReplaceAllStringFunc(rest, func(w string) string {
+			if w == word {
+				return " "
+			}
+			return w
+		})
+		alone := vocabulary.Parse(without).Empty()
+		expected := r.wanted
+		switch {
+		case len(word) == 2 && (!alone || vocabulary.Parse(word).Empty()):
+			continue
+		case len(word) > 2 && alone:
+			expected = codeset.Searchable
+		}
+		systems := slices.DeleteFunc(couldBe(word, expected), func(s codeset.System) bool { return !slices.Contains(only, s) })
+		found, err := r.lookUp(ctx, word, systems...)
+		if err != nil {
+			return "", err
+		}
+		// A short word that is no code may be a search word: B12, T10, a dose.
+		if len(found) == 0 && (len(systems) == 0 || !strings.Contains(word, ".") && (!alone || vocabulary.Knows(word) && len(word) < 5)) {
+			continue
+		}
+		if r.add(found...); len(found) == 0 {
+			r.wanted = append(r.wanted, systems...)
+			r.notef("%s is not a code in the loaded sets.", strings.ToUpper(word))
+		}
+		rest = without
+	}
+	return rest, nil
+}
+
+func (r *research) search(ctx context.Context, q *search.Query, only, named []codeset.System, limit int) error {
+	if len(only) > 1 && slices.Contains(named, codeset.CPT) {
+		q.AboutProcedure()
+	}
+	named = slices.DeleteFunc(slices.Clone(named), func(s codeset.System) bool { return !r.loaded(s) })
+	candidates, err := r.view.Candidates(ctx, q.Retrieval(), only, r.today)
+	if err != nil {
+		return err
+	}
+	matches := q.Rank(candidates, named, limit)
+	members, err := r.view.Members(ctx, matches)
+	if err != nil {
+		return err
+	}
+	hits := q.Pick(matches, members, named, limit)
+	if len(hits) == 0 {
+		return nil
+	}
+	for _, pair := range q.Respelled {
+		r.notef("%q was read as %q.", pair[0], pair[1])
+	}
+	if unmatched := hits[0].Unmatched; len(unmatched) > 0 {
+		r.notef("%s matches only part of the query: its text lacks %q.", cite(hits[0].Entry), strings.Join(unmatched, ", "))
+	}
+	for _, hit := range hits {
+		r.add(hit.Entry)
+	}
+	return nil
+}

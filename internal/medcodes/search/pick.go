@@ -1,0 +1,66 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/nightshift-agents/nightshift/internal/medcodes/codeset"
+	"github.com/nightshift-agents/nightshift/internal/medcodes/lexicon"
+)
+
+// Hit is a code that was found.
+type Hit struct {
+	codeset.Entry
+	// Unmatched holds the words of the query that the code lacks.
+	Unmatched []string
+
+	score float64
+}
+
+// Pick chooses codes from the matches, where members[i] are the codes of matches[i].
+func (q *Query) Pick(matches []Match, members [][]codeset.Entry, named []codeset.System, limit int) []Hit {
+	var hits []Hit
+	for i, m := range matches {
+		hits = append(hits, q.members(m, members[i])...)
+	}
+	sortHits(hits)
+	// Each further code of a system counts for less, so that a procedure shows its DRG too.
+	counts := map[codeset.System]float64{}
+	for i, h := range hits {
+		if (q.procedure || h.System != codeset.ICD10CM) && !slices.Contains(named, h.System) {
+			hits[i].score *= math.Pow(0.88, counts[h.System])
+		}
+		counts[h.System]++
+	}
+	sortHits(hits)
+	if i := slices.IndexFunc(hits, func(h Hit) bool { return slices.Contains(named, h.System) }); i > 0 {
+		first := hits[i]
+		hits = slices.Insert(slices.Delete(hits, i, i+1), 0, first)
+	}
+	return hits[:min(len(hits), limit)]
+}
+
+func sortHits(hits []Hit) {
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.score, a.score) })
+}
+
+// members orders a family's codes. The best takes the family's score; the others fall behind, except a DRG's severities.
+func (q *Query) members(m Match, entries []codeset.Entry) []Hit {
+	context := slices.Clone(m.context)
+	for i := range context {
+		context[i] = min(context[i], 0.5)
+	}
+	hits := make([]Hit, len(entries))
+	for i, e := range entries {
+		title := lexicon.Title(e.Description)
+		hits[i] = Hit{Entry: e, Unmatched: m.Unmatched, score: q.fit(title, context).score()*q.agreement(title) - 1e-5*float64(size(title))}
+	}
+	sortHits(hits)
+	step := map[codeset.System]float64{codeset.MSDRG: 0.99, codeset.ICD10PCS: 0.85, codeset.ICD10CM: 0.6}[m.System]
+	for i := range hits {
+		hits[i].score = m.score * math.Pow(step, float64(i))
+	}
+	const mostOfFamily = 5
+	return hits[:min(len(hits), mostOfFamily)]
+}

@@ -1,0 +1,162 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/nightshift-agents/nightshift/internal/medcodes/lexicon"
+)
+
+// MaxTerms is the number of words of a query that count.
+const MaxTerms = 16
+
+// Query is a parsed text.
+type Query struct {
+	// Respelled pairs each misspelt word with the word that it was read as.
+	Respelled [][2]string
+	// Cut is set if words past MaxTerms were left out.
+	Cut bool
+
+	vocabulary *Vocabulary
+	terms      []term
+	leaves     map[leaf]int
+	spellings  []string // By leaf.
+	procedure  bool
+}
+
+type leaf struct {
+	stem    string
+	negated bool
+}
+
+// term is a word or phrase. A title has it if it has the leaf, or all the parts of one reading.
+type term struct {
+	leaf
+	index    int // Of the leaf; -1 for a phrase.
+	readings []reading
+	text     string
+	weight   float64
+	absent   bool // "Without X" is also true of a title that says nothing of X.
+	foreign  bool // The word is not medical.
+}
+
+type reading struct {
+	parts   []term
+	quality float64
+}
+
+// Parse reads a text against the words that the sets use.
+func (v *Vocabulary) Parse(text string) *Query {
+	q := &Query{vocabulary: v, leaves: map[leaf]int{}}
+	tokens := lexicon.Query(text)
+	for len(tokens) > 0 && !q.Cut {
+		t, n := q.phrase(tokens)
+		repeated := slices.ContainsFunc(q.terms, func(old term) bool { return old.text == t.text && old.leaf == t.leaf })
+		if !repeated && (n > 1 || !filler[t.text]) {
+			if q.Cut = len(q.terms) == MaxTerms; !q.Cut {
+				q.terms = append(q.terms, t)
+			}
+		}
+		tokens = tokens[n:]
+	}
+	return q
+}
+
+// Empty reports whether the text has no word to search for.
+func (q *Query) Empty() bool { return len(q.terms) == 0 }
+
+// phrase makes a term of the longest known phrase that the tokens start with, or of the first token.
+func (q *Query) phrase(tokens []lexicon.Token) (term, int) {
+	for n := min(len(tokens), lexicon.MaxPhrase); n > 1; n-- {
+		rewordings := lexicon.Rewordings(tokens[:n])
+		if joined := tokens[0].Text + tokens[1].Text; n == 2 && len(tokens[0].Text) > 2 && len(tokens[1].Text) > 3 &&
+			q.vocabulary.Stems[lexicon.Stem(joined)].Word == joined {
+			rewordings = append(slices.Clone(rewordings), joined)
+		}
+		if len(rewordings) > 0 {
+			t := term{index: -1, absent: tokens[0].Absent, readings: []reading{q.reading(tokens[:n], false, 1)}}
+			for i, part := range t.readings[0].parts {
+				t.weight += part.weight
+				t.text += " "[:min(i, 1)] + part.text
+			}
+			q.reword(&t, rewordings)
+			return t, n
+		}
+	}
+	token := tokens[0]
+	if filler[token.Text] {
+		return term{text: token.Text}, 1
+	}
+	t := q.word(token)
+	if rewordings := lexicon.Rewordings(tokens[:1]); rewordings != nil {
+		q.reword(&t, rewordings)
+		t.weight, t.foreign = t.readings[len(t.readings)-len(rewordings)].weight(), false
+	} else if _, known := q.vocabulary.Stems[token.Stem]; !known && !token.Non {
+		if word := q.vocabulary.respell(token.Word); word != "" && (!token.Medical || t.readings == nil) {
+			q.Respelled = append(q.Respelled, [2]string{token.Text, word})
+			token.Word = lexicon.Analyze(word)
+			t = q.word(token)
+		}
+	}
+	return t, 1
+}
+
+func (q *Query) reword(t *term, rewordings []string) {
+	for i, text := range rewordings {
+		t.readings = append(t.readings, q.reading(lexicon.Query(text), t.absent, 0.99-0.03*float64(i)))
+	}
+}
+
+func (q *Query) reading(tokens []lexicon.Token, absent bool, quality float64) reading {
+	r := reading{quality: quality}
+	for _, token := range tokens {
+		token.Absent = token.Absent || absent
+		r.parts = append(r.parts, q.word(token))
+	}
+	return r
+}
+
+func (r reading) weight() float64 {
+	sum := 0.0
+	for _, part := range r.parts {
+		sum += part.weight
+	}
+	return sum
+}
+
+func (q *Query) word(token lexicon.Token) term {
+	t := q.leaf(leaf{token.Stem, token.Negated()}, token.Text)
+	t.absent = token.Absent
+	usage, known := q.vocabulary.Stems[token.Stem]
+	t.foreign = !usage.Clinical && token.Senses == nil
+	for i, sense := range token.Senses {
+		r := reading{quality: 0.93 - 0.03*float64(i)}
+		for _, stem := range sense {
+			r.parts = append(r.parts, q.leaf(leaf{stem, t.negated}, ""))
+		}
+		if !slices.ContainsFunc(sense, func(stem string) bool { return q.vocabulary.Stems[stem].Count == 0 }) {
+			t.readings = append(t.readings, r)
+		}
+	}
+	if !known && t.readings != nil && !light[t.stem] {
+		t.weight = min(t.readings[0].weight(), 1.2)
+	}
+	if token.Aside {
+		t.weight *= 0.4
+	}
+	return t
+}
+
+func (q *Query) leaf(l leaf, text string) term {
+	index, ok := q.leaves[l]
+	if !ok {
+		index = len(q.spellings)
+		q.leaves[l], q.spellings = index, append(q.spellings, text)
+	} else if text != "" {
+		q.spellings[index] = text
+	}
+	q.procedure = q.procedure || operations[l.stem] && !l.negated
+	return term{leaf: l, index: index, text: text, weight: q.vocabulary.weight(l.stem)}
+}
+
+// AboutProcedure ranks procedures before conditions, whatever the words suggest.
+func (q *Query) AboutProcedure() { q.procedure = true }

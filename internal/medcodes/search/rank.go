@@ -1,0 +1,119 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/nightshift-agents/nightshift/internal/medcodes/codeset"
+	"github.com/nightshift-agents/nightshift/internal/medcodes/lexicon"
+)
+
+// leastCoverage is the share of a query that a family must have to be shown at all.
+const leastCoverage = 0.4
+
+// Match is a family that fits a query.
+type Match struct {
+	Family
+	// Unmatched holds the words of the query that the family lacks.
+	Unmatched []string
+
+	score   float64
+	context evidence
+}
+
+// Rank returns the best candidates, at most limit for each system. Systems that the user named come first.
+func (q *Query) Rank(candidates []Family, named []codeset.System, limit int) []Match {
+	var matches []Match
+	for _, f := range candidates {
+		if m := q.match(f); m.score > 0 {
+			m.score *= q.systemPrior(f.System, named)
+			matches = append(matches, m)
+		}
+	}
+	slices.SortFunc(matches, func(a, b Match) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.System, b.System), cmp.Compare(a.First, b.First))
+	})
+	var kept []Match
+	counts := map[codeset.System]int{}
+	for _, m := range matches {
+		const farBehind = 0.4
+		if counts[m.System]++; counts[m.System] <= limit && (m.score >= farBehind*matches[0].score || slices.Contains(named, m.System) && counts[m.System] == 1) {
+			kept = append(kept, m)
+		}
+	}
+	return kept
+}
+
+// systemPrior tells a condition from a procedure by the query's words, unless the user named a system.
+func (q *Query) systemPrior(system codeset.System, named []codeset.System) float64 {
+	prior := 1.0
+	switch {
+	case slices.Contains(named, system):
+		return 1
+	case q.procedure && system == codeset.ICD10CM:
+		prior = 0.8
+	case !q.procedure && system == codeset.HCPCS:
+		prior = 0.85
+	case !q.procedure && system != codeset.ICD10CM:
+		prior = 0.7
+	}
+	if len(named) > 0 {
+		prior *= 0.8
+	}
+	return prior
+}
+
+// match scores a family by the best of its names. An ancestor's name counts too, with the words that the family's title
+// adds to the ancestor's, so a category's synonym leads to the child that adds least: the unspecified one.
+func (q *Query) match(f Family) Match {
+	m := Match{Family: f, context: make(evidence, len(q.spellings))}
+	lineage := make([][][]lexicon.Token, len(f.Lineage))
+	for level, names := range f.Lineage {
+		for name := range strings.SplitSeq(names, "\n") {
+			tokens := lexicon.Title(name)
+			lineage[level] = append(lineage[level], tokens)
+			q.observe(m.context, tokens, inLineage)
+		}
+	}
+	title := lineage[0][0]
+	q.observe(m.context, title, inDetails)
+	q.observe(m.context, lexicon.Title(f.Details), inDetails)
+	var best fit
+	for level, names := range lineage {
+		added := slices.DeleteFunc(slices.Clone(title), func(t lexicon.Token) bool {
+			return slices.ContainsFunc(names[0], func(o lexicon.Token) bool { return o.Stem == t.Stem && o.Negated() == t.Negated() })
+		})
+		for i, name := range names {
+			fit := q.fit(slices.Concat(name, added), m.context)
+			score := fit.score() * (1 - 0.02*float64(level))
+			if i > 0 {
+				score *= 0.98
+			}
+			if score > m.score && fit.convincing(f) {
+				best, m.score = fit, score
+			}
+		}
+	}
+	if slices.ContainsFunc(title, func(t lexicon.Token) bool { return unstated[t.Stem] }) {
+		m.score *= 1.03
+	}
+	m.score *= q.agreement(title) * prior(f)
+	for _, t := range best.unmatched {
+		m.Unmatched = append(m.Unmatched, t.text)
+	}
+	return m
+}
+
+// convincing keeps a chance word in common from being an answer.
+func (f fit) convincing(family Family) bool {
+	switch {
+	case family.Peripheral:
+		return len(f.unmatched) == 0 && f.precision >= 0.25
+	case len(f.unmatched) == 0:
+		return f.coverage >= leastCoverage
+	case slices.ContainsFunc(f.unmatched, func(t *term) bool { return t.foreign }):
+		return f.coverage >= 0.55 && f.precision >= 0.5
+	}
+	return f.coverage >= 0.65 || f.coverage >= leastCoverage && f.precision >= 0.45
+}

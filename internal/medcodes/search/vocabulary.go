@@ -1,0 +1,117 @@
+package search
+
+import (
+	"math"
+	"strings"
+
+	"github.com/hbollon/go-edlib"
+
+	"github.com/nightshift-agents/nightshift/internal/medcodes/codeset"
+	"github.com/nightshift-agents/nightshift/internal/medcodes/lexicon"
+)
+
+// Usage says how the code sets use a stem.
+type Usage struct {
+	// Word is one spelling of it.
+	Word string
+	// Count is the number of families that have it.
+	Count int
+	// Clinical is set if it occurs outside the families that use everyday words.
+	Clinical bool
+}
+
+// Vocabulary is all that a process keeps in memory about the sets.
+type Vocabulary struct {
+	Families int
+	Stems    map[string]Usage
+}
+
+// Add counts further uses of a stem.
+func (v *Vocabulary) Add(stem string, u Usage) {
+	if old, ok := v.Stems[stem]; ok {
+		u = Usage{Word: old.Word, Count: old.Count + u.Count, Clinical: old.Clinical || u.Clinical}
+	}
+	v.Stems[stem] = u
+}
+
+// Document is what the full-text index holds of a family.
+type Document struct {
+	// Terms maps each key to whether it is the family's own, not only an ancestor's.
+	Terms map[string]bool
+	// Size is small for a short, general title. Such families are tried first when many match.
+	Size int
+}
+
+// Index makes a family's document, and counts its words.
+func (v *Vocabulary) Index(f Family) Document {
+	d := Document{Terms: map[string]bool{}, Size: math.MaxInt16}
+	spelled := map[string]string{}
+	add := func(tokens []lexicon.Token, own bool) {
+		for _, t := range tokens {
+			spelled[t.Stem] = t.Text
+			d.Terms[lexicon.Key(t.Stem, t.Negated())] = own || d.Terms[lexicon.Key(t.Stem, t.Negated())]
+			for _, stem := range t.Meaning() {
+				d.Terms[lexicon.Key(stem, t.Negated())] = own || d.Terms[lexicon.Key(stem, t.Negated())]
+				if _, ok := spelled[stem]; !ok {
+					spelled[stem] = ""
+				}
+			}
+		}
+	}
+	add(lexicon.Title(f.Details), true)
+	for level, names := range f.Lineage {
+		for name := range strings.Lines(names) {
+			tokens := lexicon.Title(name)
+			add(tokens, level == 0)
+			if level == 0 {
+				d.Size = min(d.Size, size(tokens))
+			}
+		}
+	}
+	v.Families++
+	for stem, word := range spelled {
+		v.Add(stem, Usage{Word: word, Count: 1, Clinical: !f.Peripheral && f.System != codeset.HCPCS})
+	}
+	return d
+}
+
+func size(tokens []lexicon.Token) int {
+	sum := 0.0
+	for i := range tokens {
+		sum += burden(tokens, i)
+	}
+	return int(10 * sum)
+}
+
+// weight is a stem's inverse document frequency, between 0 and 1 whatever the size of the sets.
+func (v *Vocabulary) weight(stem string) float64 {
+	if light[stem] {
+		return 0.15
+	}
+	const floor = 0.3
+	all := float64(v.Families + 2)
+	return floor + (1-floor)*math.Log(all/float64(v.Stems[stem].Count+1))/math.Log(all)
+}
+
+// respell returns the clinical word that an unknown one is a slip of, or "". Short words are too alike to tell.
+func (v *Vocabulary) respell(w *lexicon.Word) string {
+	if len(w.Text) < 7 || len(w.Stem) < 6 {
+		return ""
+	}
+	var best Usage
+	for stem, u := range v.Stems {
+		if gap := len(stem) - len(w.Stem); gap < -1 || gap > 1 || stem[0] != w.Stem[0] || !u.Clinical || len(u.Word) < 7 {
+			continue
+		}
+		likelier := u.Count > best.Count || u.Count == best.Count && u.Word < best.Word
+		if likelier && edlib.OSADamerauLevenshteinDistance(stem, w.Stem) == 1 {
+			best = u
+		}
+	}
+	return best.Word
+}
+
+// Knows reports whether any family has the word.
+func (v *Vocabulary) Knows(word string) bool {
+	return v.Stems[lexicon.Stem(strings.ToLower(word))].Count > 0
+}

@@ -105,7 +105,7 @@ func TestFailedCallIsNotRepeatedAndHarmsNoOther(t *testing.T) {
 			}},
 			"a web page": {handler: status(200, "<html>")},
 			"gateway":    {handler: status(504, "session")},
-			"redirect":   {handler: http.RedirectHandler("/elsewhere", 307).ServeHTTP},
+			"redirect":   {handler: http.RedirectHandler("/elsewhere", http.StatusTemporaryRedirect).ServeHTTP},
 			"too large":  {handler: status(413, "secret-token"), answered: true},
 			"bad":        {handler: status(400, "no"), answered: true},
 		} {

@@ -80,3 +80,24 @@ func sharedSets(t testing.TB) []string {
 }
 
 func sharedTabular(t testing.TB) string { return shared(t, "icd10cm_tabular_2021.xml.gz") }
+
+func fixtures(names ...string) []string {
+	if names == nil {
+		names = []string{"icd10cm_order_2027.txt", "tabular.xml", "icd10pcs_codes_2027.txt", "table5.csv", "HCPC2027_JAN_ANWEB.csv", "hospitals.csv"}
+	}
+	paths := make([]string, len(names))
+	for i, name := range names {
+		paths[i] = filepath.Join("testdata", name)
+	}
+	return paths
+}
+
+var kneeRequest = Query{Query: "CPT for total knee arthroplasty?", CCN: "170001"}
+
+func requireKneeAnswer(t *testing.T, r Result) {
+	require.Subset(t, codes(r)[:min(5, len(r.Codes))], []string{"0SRC0JZ", "0SRD0JZ", "469", "470"})
+	require.Nil(t, r.Facility)
+	require.Contains(t, notes(r), "CPT is not loaded")
+	require.Contains(t, notes(r), "PPRRVU")
+	require.Contains(t, notes(r), "CCN 170001 is unknown")
+}

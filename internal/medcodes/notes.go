@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	sampleNote = "This answer comes from a small sample with made-up facilities, which is not for billing. " + importAdvice + " They replace the sample."
-	cptNote    = "CPT is not loaded: the AMA licenses it, so it is never shipped or downloaded. To load it, run " +
+	sampleNote  = "This answer comes from a small sample with made-up facilities, which is not for billing. " + importAdvice + " They replace the sample."
+	tooLongNote = "The query is long, so only its start was searched. Ask for one thing at a time."
+	cptNote     = "CPT is not loaded: the AMA licenses it, so it is never shipped or downloaded. To load it, run " +
 		"`nightshift codes import FILE` on your own copy of CMS's physician fee schedule (PPRRVU)."
 )
 

@@ -51,7 +51,7 @@ func couldBe(word string, expected []codeset.System) []codeset.System {
 		case !shapes[system].MatchString(word):
 			return true
 		case system == codeset.ICD10PCS:
-			return !strings.ContainsAny(word, "0123456789") && !strings.Contains(word, "ZZ")
+			return !strings.ContainsAny(word, "0123456789") && !strings.Contains(word[3:], "Z") // Or it is a word: "between".
 		case len(word) == 2 || strings.Trim(word, "0123456789") == "":
 			return !slices.Contains(expected, system)
 		}

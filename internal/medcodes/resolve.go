@@ -63,12 +63,11 @@ func (r *research) find(ctx context.Context, text string, only []codeset.System,
 	if rest, err = r.findTyped(ctx, rest, only, vocabulary); err != nil {
 		return err
 	}
-	q := vocabulary.Parse(rest)
-	if q.Cut || head != text {
-		r.notef("Only the first %d search words were used. Ask for one thing at a time.", search.MaxTerms)
+	if head != text {
+		r.notef(tooLongNote)
 	}
 	typed := slices.Clone(r.entries)
-	if err := r.search(ctx, q, only, named, limit); err != nil {
+	if err := r.findDescribed(ctx, rest, scope{vocabulary, only, named, limit}); err != nil {
 		return err
 	}
 	for _, e := range typed[:min(len(typed), limit)] {
@@ -117,34 +116,4 @@ func (r *research) findTyped(ctx context.Context, text string, only []codeset.Sy
 		rest = without
 	}
 	return rest, nil
-}
-
-func (r *research) search(ctx context.Context, q *search.Query, only, named []codeset.System, limit int) error {
-	if len(only) > 1 && slices.Contains(named, codeset.CPT) {
-		q.AboutProcedure()
-	}
-	named = slices.DeleteFunc(slices.Clone(named), func(s codeset.System) bool { return !r.loaded(s) })
-	candidates, err := r.view.Candidates(ctx, q.Retrieval(), only, r.today)
-	if err != nil {
-		return err
-	}
-	matches := q.Rank(candidates, named, limit)
-	members, err := r.view.Members(ctx, matches)
-	if err != nil {
-		return err
-	}
-	hits := q.Pick(matches, members, named, limit)
-	if len(hits) == 0 {
-		return nil
-	}
-	for _, pair := range q.Respelled {
-		r.notef("%q was read as %q.", pair[0], pair[1])
-	}
-	if unmatched := hits[0].Unmatched; len(unmatched) > 0 {
-		r.notef("%s matches only part of the query: its text lacks %q.", cite(hits[0].Entry), strings.Join(unmatched, ", "))
-	}
-	for _, hit := range hits {
-		r.add(hit.Entry)
-	}
-	return nil
 }

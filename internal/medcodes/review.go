@@ -61,7 +61,9 @@ func (r *research) confirm(ctx context.Context, refs []reference) (dropped []str
 		}
 		if r.add(found...); len(found) == 0 {
 			code := strings.ToUpper(strings.TrimSpace(ref.Code))
-			dropped, r.wanted = append(dropped, code), append(r.wanted, ref.System)
+			if r.wanted = append(r.wanted, ref.System); strings.ContainsAny(code, "0123456789") {
+				dropped = append(dropped, code) // A placeholder such as "none" is an ordinary word in the answer.
+			}
 			r.noteUnconfirmed(code)
 		}
 	}
@@ -73,41 +75,53 @@ func (r *research) noteUnconfirmed(code string) {
 }
 
 var (
+	// mention matches a word, dots inside it included. A system's name that is stuck to it is left out of the group.
+	mention = regexp.MustCompile(`(?i)(?:cpt|drg|hcpcs)?([0-9a-z]+(?:\.[0-9a-z]+)?)`)
+	// dotted is looser than a code of ICD-10-CM, since an invented one may be too long.
+	dotted = regexp.MustCompile(`^[A-Z]\d[0-9A-Z]\.\d`)
 	// drgList matches the text before a number in "DRG 470" or "DRGs 469, 470 and 999".
-	drgList = regexp.MustCompile(`(?i)drgs?\b(\W|\d|and|or|to|through|is|are|codes?|would|be)*$`)
-	// notACode matches the text before a vitamin, an amount or a ZIP code.
-	notACode = regexp.MustCompile(`(?i:vitamin |\$|zip( code)?:? )$|, [A-Z]{2} $`)
-	// anatomy matches vertebrae and vitamins that are shaped like a category of ICD-10-CM.
+	drgList = regexp.MustCompile(`(?i)drgs?(\W|\d|and|or|to|through|is|are|codes?|would|be)*$`)
+	// amountBefore and amountAfter match the text around a number that is money, a ZIP code or a dose.
+	amountBefore = regexp.MustCompile(`(?i)(\$|zip( code)?:? )$`)
+	amountAfter  = regexp.MustCompile(`(?i)^ ?(units?|iu|mg|mcg|ml|dollars)\b`)
+	// anatomy matches vertebrae and a vitamin that are shaped like a category of ICD-10-CM.
 	anatomy = regexp.MustCompile(`^(T1[0-2]|B12)$`)
 )
 
-// censor replaces each word of the answer that was dropped, or that looks like a code and is none.
+// censor replaces each word of the answer that looks like a code and is none.
 func (r *research) censor(ctx context.Context, answer string, dropped []string) (string, error) {
 	var out strings.Builder
 	done := 0
-	for _, span := range codeLike.FindAllStringIndex(answer, -1) {
-		word, before := strings.ToUpper(answer[span[0]:span[1]]), answer[max(0, span[0]-80):span[0]]
-		expected := []codeset.System{codeset.CPT, codeset.ICD10PCS}
-		if len(word) == 3 && drgList.MatchString(before) {
-			expected = append(expected, codeset.MSDRG)
+	for _, span := range mention.FindAllStringSubmatchIndex(answer, -1) {
+		start, end := span[2], span[3]
+		word := strings.ToUpper(answer[start:end])
+		systems := r.mentioned(word, answer[max(0, start-80):start], answer[end:])
+		if len(systems) == 0 && !slices.Contains(dropped, word) {
+			continue
 		}
-		systems := couldBe(word, expected)
-		if !slices.Contains(dropped, word) {
-			inAddress := r.facility != nil && slices.Contains(strings.Fields(r.facility.Address+" "+r.facility.ZIP), word)
-			if len(systems) == 0 || inAddress || anatomy.MatchString(word) || notACode.MatchString(before) {
-				continue
-			}
-			found, err := r.lookUp(ctx, word, systems...)
-			if err != nil {
-				return "", err
-			}
-			if len(found) > 0 {
-				continue
-			}
+		found, err := r.lookUp(ctx, word, systems...)
+		if err != nil {
+			return "", err
 		}
-		r.noteUnconfirmed(word)
-		out.WriteString(answer[done:span[0]] + unconfirmed)
-		done = span[1]
+		if len(found) == 0 {
+			r.noteUnconfirmed(word)
+			out.WriteString(answer[done:start] + unconfirmed)
+			done = end
+		}
 	}
 	return out.String() + answer[done:], nil
+}
+
+// mentioned returns the systems whose code a reader would take the word for.
+func (r *research) mentioned(word, before, after string) []codeset.System {
+	switch {
+	case dotted.MatchString(word):
+		return []codeset.System{codeset.ICD10CM}
+	case anatomy.MatchString(word), amountBefore.MatchString(before), amountAfter.MatchString(after),
+		r.facility != nil && slices.Contains(strings.Fields(r.facility.Address+" "+r.facility.ZIP), word):
+		return nil
+	case len(word) == 3 && drgList.MatchString(before):
+		return couldBe(word, []codeset.System{codeset.MSDRG})
+	}
+	return couldBe(word, []codeset.System{codeset.CPT, codeset.ICD10PCS})
 }

@@ -55,7 +55,7 @@ var (
 
 // index digests the rows that it would write, so an import after an upgrade of the lexicon rebuilds an unchanged set too.
 func index(ctx context.Context, tx pgx.Tx, system codeset.System, families []search.Family) (bool, error) {
-	vocabulary := search.Vocabulary{Stems: map[string]search.Usage{}}
+	vocabulary := search.NewVocabulary()
 	hash := sha256.New()
 	rows := make([][]any, len(families))
 	for i, f := range families {
@@ -88,7 +88,7 @@ func index(ctx context.Context, tx pgx.Tx, system codeset.System, families []sea
 	return true, saveVocabulary(ctx, tx, system, digest, vocabulary)
 }
 
-func saveVocabulary(ctx context.Context, tx pgx.Tx, system codeset.System, digest string, v search.Vocabulary) error {
+func saveVocabulary(ctx context.Context, tx pgx.Tx, system codeset.System, digest string, v *search.Vocabulary) error {
 	n := len(v.Stems)
 	stems, words, counts, clinical := make([]string, 0, n), make([]string, 0, n), make([]int, 0, n), make([]bool, 0, n)
 	for stem, u := range v.Stems {

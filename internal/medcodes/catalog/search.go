@@ -26,7 +26,7 @@ func (v *View) Vocabulary(ctx context.Context) (*search.Vocabulary, error) {
 		return c.vocabulary, nil
 	}
 	var (
-		all          = &search.Vocabulary{Stems: map[string]search.Usage{}}
+		all          = search.NewVocabulary()
 		families     int
 		stems, words []string
 		counts       []int32

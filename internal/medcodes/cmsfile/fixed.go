@@ -26,7 +26,7 @@ func fixedLines(text string, isEntry func(string) bool) ([]line, bool) {
 	number, titles, entries := 0, 0, 0
 	for s := range strings.Lines(text) {
 		number++
-		s = strings.TrimRight(s, " \t\n\x1a")
+		s = strings.TrimRight(strings.ReplaceAll(s, "\u00a0", " "), " \t\n\x1a")
 		if len(s) > 1 && s[0] == '"' && s[len(s)-1] == '"' { // A spreadsheet quotes a line that has a comma.
 			s = strings.ReplaceAll(s[1:len(s)-1], `""`, `"`)
 		}

@@ -24,14 +24,16 @@ func readICD(text string) (draft, error) {
 		return draft{}, errUnknown
 	}
 	// Some codes of seven characters fit both systems, so the whole file decides.
-	entries, procedures := make([]codeset.Entry, len(lines)), 0
+	entries, diagnoses, procedures := make([]codeset.Entry, len(lines)), 0, 0
 	for i, line := range lines {
 		if entries[i], _ = icdEntry(line.text); procedureCode.MatchString(entries[i].Code) {
 			procedures++
+		} else if diagnosisCode.MatchString(entries[i].Code) {
+			diagnoses++
 		}
 	}
 	d, pattern := newDraft(codeset.ICD10CM, ""), diagnosisCode
-	if procedures*10 > len(lines)*9 {
+	if procedures > diagnoses {
 		d.system, pattern = codeset.ICD10PCS, procedureCode
 	}
 	for i, e := range entries {

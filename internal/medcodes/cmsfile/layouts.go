@@ -66,9 +66,12 @@ func addHCPCS(d draft, e codeset.Entry, r record) error {
 	return d.add(e)
 }
 
+// inThousands matches a date that a spreadsheet took for a number: 20,261,231.
+var inThousands = regexp.MustCompile(`^(\d\d)\D(\d{3})\D(\d{3})$`)
+
 // parseDay refuses a date that reads as two different days.
 func parseDay(cell string) (time.Time, bool) {
-	cell = keptAsText.ReplaceAllString(cell, "$1$2$3")
+	cell = inThousands.ReplaceAllString(keptAsText.ReplaceAllString(cell, "$1$2$3"), "$1$2$3")
 	if serial, err := strconv.Atoi(cell); err == nil && len(cell) == 5 {
 		day, err := excelize.ExcelDateToTime(float64(serial), false)
 		return day, err == nil

@@ -28,7 +28,7 @@ var (
 	errTooLarge = fmt.Errorf("it holds more than %d MiB, far more than any code set", maxBytes>>20)
 	errUnknown  = errors.New("not a code set: expected ICD-10-CM codes or their tabular list (XML), ICD-10-PCS codes, " +
 		"MS-DRG Table 5, HCPCS Level II, Hospital General Information or a physician fee schedule (PPRRVU), " +
-		"as text, CSV, .xlsx, .zip or .gz")
+		"as text, CSV, .xlsx, .zip or .gz, with the columns that CMS gave it")
 	errPartial = errors.New("its name says that it lists only changes or part of a set: import the full file that came with it")
 
 	// partial matches the files that CMS ships beside a set. Some have the set's own columns, and would replace it.
@@ -109,7 +109,9 @@ func (d draft) add(e codeset.Entry) error {
 		return fmt.Errorf("%s has no description: the file may be cut short", e.Code)
 	case len(text) > maxEntryBytes:
 		return fmt.Errorf("the text of %s is longer than %d bytes: a quote may be left open", e.Code, maxEntryBytes)
-	case strings.ContainsAny(text, "\x00\uFFFD"):
+	case strings.Contains(text, "\x00"):
+		return fmt.Errorf("the text of %s has a NUL byte: the file is damaged", e.Code)
+	case strings.Contains(text, "\uFFFD"):
 		return fmt.Errorf("the text of %s is not UTF-8: save the file as \"CSV UTF-8\" or .xlsx", e.Code)
 	case repeated && (old.Description != e.Description || !old.LastDay.Equal(e.LastDay) || !maps.Equal(old.Detail, e.Detail)):
 		return fmt.Errorf("%s is listed twice, differently: keep one of the two", e.Code)

@@ -14,20 +14,29 @@ var (
 	partList string
 	//go:embed phrases.txt
 	phraseList string
+	//go:embed broader.txt
+	broaderList string
 )
 
 // MaxPhrase is the number of words in the longest phrase.
 const MaxPhrase = 4
 
 type tables struct {
-	words, parts map[string][][]string
-	phrases      map[string][]string
+	words, parts, broader map[string][][]string
+	phrases               map[string][]string
 }
 
 var lists = sync.OnceValue(func() tables {
-	t := tables{words: map[string][][]string{}, parts: map[string][][]string{}, phrases: map[string][]string{}}
-	eachMeaning(wordList, func(form, meaning string) { t.words[Stem(form)] = append(t.words[Stem(form)], stemAll(meaning)) })
+	t := tables{words: map[string][][]string{}, parts: map[string][][]string{}, broader: map[string][][]string{}, phrases: map[string][]string{}}
+	eachMeaning(wordList, func(form, meaning string) {
+		if stem := Stem(form); meaning == "" {
+			t.words[stem] = [][]string{} // Keeps the word from being taken apart.
+		} else {
+			t.words[stem] = append(t.words[stem], stemAll(meaning))
+		}
+	})
 	eachMeaning(partList, func(form, meaning string) { t.parts[form] = append(t.parts[form], stemAll(meaning)) })
+	eachMeaning(broaderList, func(form, meaning string) { t.broader[Stem(form)] = append(t.broader[Stem(form)], stemAll(meaning)) })
 	eachMeaning(phraseList, func(form, meaning string) {
 		var texts []string
 		for _, token := range tokenize(form, func(text string) *Word { return &Word{Text: text} }) {
@@ -78,3 +87,6 @@ func Rewordings(tokens []Token) []string {
 	}
 	return lists().phrases[phraseKey(texts)]
 }
+
+// Broader returns, as stems, what the thing is a part or a kind of.
+func Broader(stem string) [][]string { return lists().broader[stem] }

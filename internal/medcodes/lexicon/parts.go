@@ -14,6 +14,9 @@ const (
 // except that a telling prefix or ending may sit on a plain word: hyper-active, tonsill-ectomy.
 func decompose(word string) [][]string {
 	parts := lists().parts
+	if singular, ok := strings.CutSuffix(word, "ies"); ok {
+		word = singular + "y"
+	}
 	word = strings.TrimSuffix(word, "s")
 	var plain [][]string
 	for cut := 0; cut <= len(word)-shortestPlain; cut++ {

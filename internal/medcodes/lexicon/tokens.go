@@ -18,6 +18,8 @@ type Token struct {
 	Vague bool
 	// Paired is set after "or" and "and", which in a title both mean either.
 	Paired bool
+	// Later is set after the first clause, which names the thing itself.
+	Later bool
 }
 
 // Negated reports whether the text says that the thing is not there.
@@ -40,7 +42,8 @@ func Query(text string) []Token { return tokenize(text, Analyze) }
 var (
 	shorthand = strings.NewReplacer("'s", "", "’s", "", "w/o", " without ", "w/", " with ", "s/p", "sp", "h/o", "hx", "&", " and ",
 		"x-ray", "xray", "x ray", "xray", "c-section", "csection", "not elsewhere classified", "nec", "not otherwise specified", "nos",
-		"not otherwise classified", "nos", "with or without", "without", "o.r.", "operating")
+		"not otherwise classified", "nos", "with or without", "without", "o.r.", "operating", "cervix uteri", "cervix",
+		"not specified as", "not", "not specified", "unspecified")
 	stopWords = Set("a an the of to in on at by for from with and or as is its into due via using than per s but")
 	negators  = Set("without no not except excluding excludes")
 	// clauseStarts end the reach of a negation or of "unspecified".
@@ -62,7 +65,7 @@ func tokenize(text string, analyze func(string) *Word) []Token {
 	)
 	for _, word := range split(text) {
 		if word == "," || clauseStarts[word] {
-			state.Absent, state.Vague = false, false
+			state.Absent, state.Vague, state.Later = false, false, len(tokens) > 0
 		}
 		if numeral, ok := numerals[word]; ok && labels[previous] {
 			word = numeral

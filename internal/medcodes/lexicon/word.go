@@ -15,7 +15,7 @@ type Word struct {
 	Senses [][]string
 	// Non is set for a word such as nontoxic, whose Stem and Senses are those of toxic.
 	Non bool
-	// Medical is set for a word that is made of Greek or Latin parts.
+	// Medical is set for a word that is made of Greek or Latin parts, or ends like one.
 	Medical bool
 }
 
@@ -39,6 +39,7 @@ func Analyze(text string) *Word {
 		w.Senses = decompose(text)
 		w.Medical = w.Senses != nil
 	}
+	w.Medical = w.Medical || soundsMedical(text)
 	return w
 }
 
@@ -80,7 +81,7 @@ func Stem(word string) string {
 }
 
 // keptWhole are words whose stem would be that of an unrelated word.
-var keptWhole = Set("aids organism organic position secondary primary hearing nursing dressing testes testis meningioma " +
+var keptWhole = Set("aids organism organic position secondary primary hearing nursing dressing testes testis opening " +
 	"vertical department animal internal international mental dental renal canal media mania manual viral oral anal")
 
 // Set makes a set of the words in a text.

@@ -11,25 +11,28 @@ var (
 	// filler is how people frame a question.
 	filler = lexicon.Set("what whats which how who when where do does did i we you me my our his her their it this that are was were be been has have had " +
 		"can could should would please find give show tell need want look lookup up search get use used code codes coding coded bill billing billed " +
-		"claim correct best appropriate applies apply about patient patients pt diagnosis diagnosed dx presents presenting yo thanks there any")
+		"claim correct best appropriate applies apply about patient patients pt diagnosis diagnosed dx presents presenting yo man woman thanks there any")
 	// light words say little about which code is meant.
 	light = lexicon.Stems("disease disorder syndrome condition unspecified specified other nos nec type total left right bilateral side " +
-		"procedure surgery approach encounter site region part body mellitus finding abnormality problem state level")
+		"procedure surgery approach encounter site region part body mellitus finding abnormality problem state level male female phase")
 	// unstated words mark the code to use when no detail is given.
 	unstated = lexicon.Stems("unspecified nos uncomplicated")
 	// assumed words are what coding conventions, or plain frequency, take for granted.
 	assumed = lexicon.Stems("initial encounter closed displaced primary essential acquired open approach synthetic substitute " +
-		"mellitus accidental unintentional nec elsewhere classified organism each joint major")
+		"mellitus accidental unintentional nec elsewhere classified organism each joint major one natural artificial opening unilateral simple standard")
 	// marked words make a different case, which a user would have mentioned.
 	marked = lexicon.Stems("revision removal history family screening congenital neonatal newborn pregnancy childbirth puerperium maternal " +
-		"postprocedural intraoperative sequela subsequent poisoning adverse underdosing assault secondary drug induced anesthesia bilateral")
+		"postprocedural intraoperative sequela subsequent poisoning adverse underdosing assault secondary drug induced anesthesia bilateral " +
+		"injury accessory attachment extension")
 	// operations show that a query is about a procedure.
 	operations = lexicon.Stems("replacement resection excision removal repair bypass transplant transplantation insertion drainage fusion " +
 		"inspection biopsy surgery procedure operation transfusion dilation extraction revision reposition detachment destruction " +
 		"implantation radiography tomography ultrasonography resonance fluoroscopy ventilation dialysis reattachment")
 	opposites = oppositesOf("left right bilateral", "benign malignant", "high low", "upper lower", "acute chronic", "1 2", "male female",
 		"anterior posterior", "medial lateral", "fast slow", "congenital acquired")
-	sides = lexicon.Stems("left right")
+	// residual titles take the conditions that have no code of their own.
+	residual = lexicon.Stems("other nec")
+	sides    = lexicon.Stems("left right")
 )
 
 func oppositesOf(groups ...string) map[string][]string {
@@ -46,6 +49,17 @@ func oppositesOf(groups ...string) map[string][]string {
 	return opposites
 }
 
+// tokens splits a name. A HCPCS title names the item first, and then its make and size, which users leave out.
+func tokens(system codeset.System, name string) []lexicon.Token {
+	tokens := lexicon.Title(name)
+	if system == codeset.HCPCS {
+		for i, t := range tokens {
+			tokens[i].Vague, tokens[i].Aside = t.Vague || t.Aside || t.Later && !marked[t.Stem], false
+		}
+	}
+	return tokens
+}
+
 // burden is how much it counts against a title that the query lacks its i-th word.
 func burden(title []lexicon.Token, i int) float64 {
 	switch t := title[i]; {
@@ -54,15 +68,15 @@ func burden(title []lexicon.Token, i int) float64 {
 	case t.Aside:
 		return 0.03
 	case t.Absent:
-		return 0.08
-	case t.Vague:
-		return 0.25
+		return 0.04
 	case assumed[t.Stem]:
-		return 0.2
+		return 0.15
+	case t.Vague:
+		return 0.3
 	case t.Non:
 		return 0.4
 	case marked[t.Stem]:
-		return 1.8
+		return 2.2
 	case sides[t.Stem]:
 		return 3 // Sides weigh little in a query, but a side that nobody gave must lose to "unspecified".
 	}
@@ -77,7 +91,7 @@ func prior(f Family) float64 {
 	case f.System != codeset.ICD10CM:
 		return 1
 	case strings.Contains(f.Lineage[0], "classified elsewhere"), f.First[0] == 'O', f.First[0] == 'P':
-		return 0.9
+		return 0.8
 	case strings.Contains("QSTZ", f.First[:1]):
 		return 0.97
 	}

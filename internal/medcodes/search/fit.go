@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 
 	"github.com/nightshift-agents/nightshift/internal/medcodes/lexicon"
@@ -9,9 +10,11 @@ import (
 // How well a word of a family stands for a word of the query.
 const (
 	sameStem    = 0.96
-	sameMeaning = 0.88
-	inDetails   = 0.92
-	inLineage   = 0.68
+	sameMeaning = 0.92
+	inTitle     = 0.92
+	inLineage   = 0.7
+	inResidual  = 0.5  // "Other disorders of the liver" holds any disorder of the liver that no code names.
+	loosely     = 0.6  // A word that is met no better than this is reported as unmatched.
 	unmentioned = 0.75 // The query says "without X", and the title nothing of X.
 )
 
@@ -33,37 +36,45 @@ func (q *Query) observe(e evidence, tokens []lexicon.Token, quality float64) {
 	}
 }
 
-// value says how well a term is met, and by which reading, if not by its own leaf.
-func (e evidence) value(t *term) (float64, *reading) {
-	var best float64
-	var by *reading
+// value says how well a term is met.
+func (e evidence) value(t *term) float64 {
+	best := 0.0
 	if t.index >= 0 {
 		best = e[t.index]
 	}
 	for i := range t.readings {
-		r := &t.readings[i]
-		var sum, met, all float64
-		for j := range r.parts {
-			v, _ := e.value(&r.parts[j])
-			if all += r.parts[j].weight; v > 0 {
-				sum, met = sum+v*r.parts[j].weight, met+r.parts[j].weight
-			}
-		}
-		// Half of "kidney inflammation" is worth much less than half.
-		if v := r.quality * sum / all * met / all; v > best {
-			best, by = v, r
-		}
+		best = max(best, e.read(&t.readings[i]))
 	}
-	return best, by
+	return best
 }
 
-func (e evidence) markUsed(t *term, used []bool) {
-	if _, by := e.value(t); by != nil {
-		for i := range by.parts {
-			e.markUsed(&by.parts[i], used)
+func (e evidence) read(r *reading) float64 {
+	var sum, met, all float64
+	for i := range r.parts {
+		part := &r.parts[i]
+		if v := e.value(part); v > 0 {
+			sum, met = sum+v*part.weight, met+part.weight
 		}
-	} else if t.index >= 0 {
+		all += part.weight
+	}
+	if met < 0.85*all { // Half of "kidney inflammation" is worth much less than half.
+		sum *= 0.6 * met / all
+	}
+	return r.quality * sum / all
+}
+
+// markUsed marks the leaves of each good reading, since a title may say a thing twice: "computerized tomography (CT)".
+func (e evidence) markUsed(t *term, used []bool) {
+	if t.index >= 0 {
 		used[t.index] = true
+	}
+	best := e.value(t)
+	for i := range t.readings {
+		if r := &t.readings[i]; best > 0 && e.read(r) >= 0.85*best {
+			for j := range r.parts {
+				e.markUsed(&r.parts[j], used)
+			}
+		}
 	}
 }
 
@@ -71,33 +82,45 @@ func (e evidence) markUsed(t *term, used []bool) {
 type fit struct {
 	coverage  float64 // How much of the query the name has.
 	precision float64 // How much of the name the query has.
+	credit    float64 // For words that a residual title stands in for.
 	unmatched []*term
+	medical   bool // A medical word matched.
 }
 
-func (f fit) score() float64 { return f.coverage * f.coverage * (0.3 + 0.7*f.precision) }
+func (f fit) score() float64 {
+	coverage, precision := f.coverage+f.credit*f.precision*f.precision, f.precision
+	if len(f.unmatched) > 0 { // A title that says something else instead is likely about something else.
+		precision *= math.Sqrt(precision)
+	}
+	return coverage * coverage * (0.2 + 0.8*precision)
+}
 
-func (q *Query) fit(name []lexicon.Token, context evidence) fit {
+func (q *Query) fit(name []lexicon.Token, context evidence, residual bool) fit {
 	e, used := slices.Clone(context), make([]bool, len(context))
 	q.observe(e, name, 1)
 	var f fit
 	var all float64
 	for i := range q.terms {
 		t := &q.terms[i]
-		v, _ := e.value(t)
+		v := e.value(t)
 		e.markUsed(t, used)
 		if t.absent {
 			v = max(v, unmentioned)
-		} else if v < 0.5 && !light[t.stem] {
-			f.unmatched = append(f.unmatched, t)
+		} else if v <= loosely && !light[t.stem] {
+			if f.unmatched = append(f.unmatched, t); residual && !t.foreign {
+				f.credit += (1 - v) * t.weight * inResidual
+			}
+		} else {
+			f.medical = f.medical || t.medical
 		}
 		f.coverage, all = f.coverage+v*t.weight, all+t.weight
 	}
-	f.coverage /= all
-	f.precision = q.precision(name, used)
+	f.coverage, f.credit = f.coverage/all, f.credit/all
+	f.precision = q.precision(name, used, len(f.unmatched) > 0)
 	return f
 }
 
-func (q *Query) precision(name []lexicon.Token, used []bool) float64 {
+func (q *Query) precision(name []lexicon.Token, used []bool, partial bool) float64 {
 	shares := make([]float64, len(name)+1)
 	for i, t := range name {
 		shares[i] = q.share(t, used)
@@ -108,6 +131,9 @@ func (q *Query) precision(name []lexicon.Token, used []bool) float64 {
 			continue
 		}
 		weight, cost := q.vocabulary.weight(t.Stem), burden(name, i)
+		if partial && residual[t.Stem] {
+			cost = 0
+		}
 		if t.Paired && i > 0 && shares[i-1] > 0 || shares[i+1] > 0 && name[i+1].Paired {
 			cost *= 0.35 // The query has the other half of "bronchus or lung".
 		}
@@ -141,10 +167,9 @@ func (q *Query) agreement(title []lexicon.Token) float64 {
 		})
 	}
 	agreement := 1.0
-	for l := range q.leaves {
+	for _, l := range q.stated {
 		contradicts := func(other leaf) bool {
-			_, asked := q.leaves[other]
-			return !asked && has(other) && !has(l)
+			return has(other) && !has(l) && !slices.Contains(q.stated, other)
 		}
 		if contradicts(leaf{l.stem, !l.negated}) {
 			agreement = min(agreement, 0.5)

@@ -54,7 +54,7 @@ func (q *Query) members(m Match, entries []codeset.Entry) []Hit {
 	hits := make([]Hit, len(entries))
 	for i, e := range entries {
 		title := lexicon.Title(e.Description)
-		hits[i] = Hit{Entry: e, Unmatched: m.Unmatched, score: q.fit(title, context).score()*q.agreement(title) - 1e-5*float64(size(title))}
+		hits[i] = Hit{Entry: e, Unmatched: m.Unmatched, score: q.fit(title, context, false).coverage*q.agreement(title) - 1e-4*float64(size(title))}
 	}
 	sortHits(hits)
 	step := map[codeset.System]float64{codeset.MSDRG: 0.99, codeset.ICD10PCS: 0.85, codeset.ICD10CM: 0.6}[m.System]

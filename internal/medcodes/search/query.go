@@ -1,26 +1,32 @@
 package search
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/nightshift-agents/nightshift/internal/medcodes/lexicon"
 )
 
-// MaxTerms is the number of words of a query that count.
-const MaxTerms = 16
+// maxTerms is the number of words of a query that count.
+const maxTerms = 16
+
+// heaviestTerm keeps an abbreviation from outweighing the other words just because it stands for several.
+const heaviestTerm = 1.1
 
 // Query is a parsed text.
 type Query struct {
 	// Respelled pairs each misspelt word with the word that it was read as.
 	Respelled [][2]string
-	// Cut is set if words past MaxTerms were left out.
+	// Cut is set if the last words of a long text were left out.
 	Cut bool
 
 	vocabulary *Vocabulary
 	terms      []term
 	leaves     map[leaf]int
+	stated     []leaf   // The leaves that a title must not contradict.
 	spellings  []string // By leaf.
 	procedure  bool
+	medical    bool
 }
 
 type leaf struct {
@@ -36,7 +42,8 @@ type term struct {
 	text     string
 	weight   float64
 	absent   bool // "Without X" is also true of a title that says nothing of X.
-	foreign  bool // The word is not medical.
+	foreign  bool // No disease or injury is described with this word.
+	medical  bool // Only medicine has this word.
 }
 
 type reading struct {
@@ -44,19 +51,28 @@ type reading struct {
 	quality float64
 }
 
+var age = regexp.MustCompile(`(?i)\b\d+[- ]?((years?|yrs?|months?)[- ]old|y/?o)\b`)
+
 // Parse reads a text against the words that the sets use.
 func (v *Vocabulary) Parse(text string) *Query {
 	q := &Query{vocabulary: v, leaves: map[leaf]int{}}
-	tokens := lexicon.Query(text)
+	tokens := lexicon.Query(age.ReplaceAllString(text, " "))
 	for len(tokens) > 0 && !q.Cut {
 		t, n := q.phrase(tokens)
 		repeated := slices.ContainsFunc(q.terms, func(old term) bool { return old.text == t.text && old.leaf == t.leaf })
 		if !repeated && (n > 1 || !filler[t.text]) {
-			if q.Cut = len(q.terms) == MaxTerms; !q.Cut {
+			if q.Cut = len(q.terms) == maxTerms; !q.Cut {
 				q.terms = append(q.terms, t)
 			}
 		}
 		tokens = tokens[n:]
+	}
+	// Beside a medical word, an unknown one is likely a name or a detail that no title has. Elsewhere it is a sign of nonsense.
+	q.medical = slices.ContainsFunc(q.terms, func(t term) bool { return t.medical })
+	for i, t := range q.terms {
+		if q.medical && q.tsquery(t, "") == "" {
+			q.terms[i].weight = min(t.weight, 0.5)
+		}
 	}
 	return q
 }
@@ -79,6 +95,7 @@ func (q *Query) phrase(tokens []lexicon.Token) (term, int) {
 				t.text += " "[:min(i, 1)] + part.text
 			}
 			q.reword(&t, rewordings)
+			t.weight = min(t.weight, heaviestTerm)
 			return t, n
 		}
 	}
@@ -89,9 +106,12 @@ func (q *Query) phrase(tokens []lexicon.Token) (term, int) {
 	t := q.word(token)
 	if rewordings := lexicon.Rewordings(tokens[:1]); rewordings != nil {
 		q.reword(&t, rewordings)
-		t.weight, t.foreign = t.readings[len(t.readings)-len(rewordings)].weight(), false
-	} else if _, known := q.vocabulary.Stems[token.Stem]; !known && !token.Non {
-		if word := q.vocabulary.respell(token.Word); word != "" && (!token.Medical || t.readings == nil) {
+		t.weight, t.foreign = min(t.readings[len(t.readings)-len(rewordings)].weight(), heaviestTerm), false
+		return t, 1
+	}
+	q.addRelatives(&t, token)
+	if q.tsquery(t, "") == "" && !token.Non {
+		if word := q.vocabulary.respell(token.Word); word != "" {
 			q.Respelled = append(q.Respelled, [2]string{token.Text, word})
 			token.Word = lexicon.Analyze(word)
 			t = q.word(token)
@@ -125,20 +145,24 @@ func (r reading) weight() float64 {
 
 func (q *Query) word(token lexicon.Token) term {
 	t := q.leaf(leaf{token.Stem, token.Negated()}, token.Text)
-	t.absent = token.Absent
+	t.absent, q.stated = token.Absent, append(q.stated, t.leaf)
 	usage, known := q.vocabulary.Stems[token.Stem]
-	t.foreign = !usage.Clinical && token.Senses == nil
+	t.medical = token.Medical
+	t.foreign = !usage.Clinical && !t.medical && !slices.ContainsFunc(token.Meaning(), func(stem string) bool { return q.vocabulary.Stems[stem].Clinical })
 	for i, sense := range token.Senses {
-		r := reading{quality: 0.93 - 0.03*float64(i)}
+		r := reading{quality: 0.95 - 0.03*float64(i)}
 		for _, stem := range sense {
 			r.parts = append(r.parts, q.leaf(leaf{stem, t.negated}, ""))
+			if i == 0 {
+				q.stated = append(q.stated, leaf{stem, t.negated})
+			}
 		}
 		if !slices.ContainsFunc(sense, func(stem string) bool { return q.vocabulary.Stems[stem].Count == 0 }) {
 			t.readings = append(t.readings, r)
 		}
 	}
 	if !known && t.readings != nil && !light[t.stem] {
-		t.weight = min(t.readings[0].weight(), 1.2)
+		t.weight = min(t.readings[0].weight(), heaviestTerm)
 	}
 	if token.Aside {
 		t.weight *= 0.4

@@ -10,7 +10,7 @@ import (
 )
 
 // leastCoverage is the share of a query that a family must have to be shown at all.
-const leastCoverage = 0.4
+const leastCoverage = 0.35
 
 // Match is a family that fits a query.
 type Match struct {
@@ -37,7 +37,7 @@ func (q *Query) Rank(candidates []Family, named []codeset.System, limit int) []M
 	var kept []Match
 	counts := map[codeset.System]int{}
 	for _, m := range matches {
-		const farBehind = 0.4
+		const farBehind = 0.3
 		if counts[m.System]++; counts[m.System] <= limit && (m.score >= farBehind*matches[0].score || slices.Contains(named, m.System) && counts[m.System] == 1) {
 			kept = append(kept, m)
 		}
@@ -52,11 +52,13 @@ func (q *Query) systemPrior(system codeset.System, named []codeset.System) float
 	case slices.Contains(named, system):
 		return 1
 	case q.procedure && system == codeset.ICD10CM:
+		prior = 0.75
+	case q.procedure && system == codeset.MSDRG:
 		prior = 0.8
-	case !q.procedure && system == codeset.HCPCS:
-		prior = 0.85
+	case system == codeset.HCPCS:
+		prior = 0.88
 	case !q.procedure && system != codeset.ICD10CM:
-		prior = 0.7
+		prior = 0.6
 	}
 	if len(named) > 0 {
 		prior *= 0.8
@@ -71,26 +73,27 @@ func (q *Query) match(f Family) Match {
 	lineage := make([][][]lexicon.Token, len(f.Lineage))
 	for level, names := range f.Lineage {
 		for name := range strings.SplitSeq(names, "\n") {
-			tokens := lexicon.Title(name)
+			tokens := tokens(f.System, name)
 			lineage[level] = append(lineage[level], tokens)
 			q.observe(m.context, tokens, inLineage)
 		}
 	}
 	title := lineage[0][0]
-	q.observe(m.context, title, inDetails)
-	q.observe(m.context, lexicon.Title(f.Details), inDetails)
+	q.observe(m.context, title, inTitle)
+	details := slices.DeleteFunc(lexicon.Title(f.Details), func(t lexicon.Token) bool { return !slices.Contains(q.stated, leaf{t.Stem, t.Negated()}) })
+	isResidual := f.System == codeset.ICD10CM && slices.ContainsFunc(title, func(t lexicon.Token) bool { return residual[t.Stem] })
 	var best fit
 	for level, names := range lineage {
 		added := slices.DeleteFunc(slices.Clone(title), func(t lexicon.Token) bool {
 			return slices.ContainsFunc(names[0], func(o lexicon.Token) bool { return o.Stem == t.Stem && o.Negated() == t.Negated() })
 		})
 		for i, name := range names {
-			fit := q.fit(slices.Concat(name, added), m.context)
+			fit := q.fit(slices.Concat(name, added, details), m.context, isResidual && i == 0)
 			score := fit.score() * (1 - 0.02*float64(level))
 			if i > 0 {
 				score *= 0.98
 			}
-			if score > m.score && fit.convincing(f) {
+			if score > m.score && q.convinces(fit, f) {
 				best, m.score = fit, score
 			}
 		}
@@ -105,15 +108,17 @@ func (q *Query) match(f Family) Match {
 	return m
 }
 
-// convincing keeps a chance word in common from being an answer.
-func (f fit) convincing(family Family) bool {
+// convinces keeps a chance word in common from being an answer.
+func (q *Query) convinces(f fit, family Family) bool {
 	switch {
 	case family.Peripheral:
-		return len(f.unmatched) == 0 && f.precision >= 0.25
+		return len(f.unmatched) == 0 && f.precision >= 0.4
 	case len(f.unmatched) == 0:
-		return f.coverage >= leastCoverage
-	case slices.ContainsFunc(f.unmatched, func(t *term) bool { return t.foreign }):
+		return f.coverage >= leastCoverage && (f.medical || f.precision >= 0.15)
+	case family.System != codeset.ICD10CM && !q.procedure:
+		return f.coverage >= 0.6 && f.precision >= 0.3
+	case !q.medical && slices.ContainsFunc(f.unmatched, func(t *term) bool { return t.foreign }):
 		return f.coverage >= 0.55 && f.precision >= 0.5
 	}
-	return f.coverage >= 0.65 || f.coverage >= leastCoverage && f.precision >= 0.45
+	return f.coverage >= 0.65 || f.coverage >= leastCoverage && f.precision >= 0.35
 }

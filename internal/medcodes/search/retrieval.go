@@ -26,6 +26,9 @@ const maxClues = 8
 
 // Retrieval translates the query.
 func (q *Query) Retrieval() Retrieval {
+	if !slices.ContainsFunc(q.terms, func(t term) bool { return !light[t.stem] && !residual[t.stem] }) {
+		return Retrieval{}
+	}
 	total := 0.0
 	var terms []term
 	for _, t := range q.terms {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -16,7 +17,7 @@ type Usage struct {
 	Word string
 	// Count is the number of families that have it.
 	Count int
-	// Clinical is set if it occurs outside the families that use everyday words.
+	// Clinical is set if it occurs in the chapters of diseases and injuries.
 	Clinical bool
 }
 
@@ -24,14 +25,23 @@ type Usage struct {
 type Vocabulary struct {
 	Families int
 	Stems    map[string]Usage
+
+	roots map[string][]string
+}
+
+// NewVocabulary makes an empty Vocabulary.
+func NewVocabulary() *Vocabulary {
+	return &Vocabulary{Stems: map[string]Usage{}, roots: map[string][]string{}}
 }
 
 // Add counts further uses of a stem.
 func (v *Vocabulary) Add(stem string, u Usage) {
-	if old, ok := v.Stems[stem]; ok {
-		u = Usage{Word: old.Word, Count: old.Count + u.Count, Clinical: old.Clinical || u.Clinical}
+	old := v.Stems[stem]
+	if old.Word == "" && u.Word != "" {
+		root := lexicon.Root(u.Word)
+		v.roots[root] = append(v.roots[root], stem)
 	}
-	v.Stems[stem] = u
+	v.Stems[stem] = Usage{Word: cmp.Or(old.Word, u.Word), Count: old.Count + u.Count, Clinical: old.Clinical || u.Clinical}
 }
 
 // Document is what the full-text index holds of a family.
@@ -61,7 +71,7 @@ func (v *Vocabulary) Index(f Family) Document {
 	add(lexicon.Title(f.Details), true)
 	for level, names := range f.Lineage {
 		for name := range strings.Lines(names) {
-			tokens := lexicon.Title(name)
+			tokens := tokens(f.System, name)
 			add(tokens, level == 0)
 			if level == 0 {
 				d.Size = min(d.Size, size(tokens))
@@ -70,7 +80,7 @@ func (v *Vocabulary) Index(f Family) Document {
 	}
 	v.Families++
 	for stem, word := range spelled {
-		v.Add(stem, Usage{Word: word, Count: 1, Clinical: !f.Peripheral && f.System != codeset.HCPCS})
+		v.Add(stem, Usage{Word: word, Count: 1, Clinical: f.System == codeset.ICD10CM && f.First < "V"})
 	}
 	return d
 }
@@ -93,18 +103,18 @@ func (v *Vocabulary) weight(stem string) float64 {
 	return floor + (1-floor)*math.Log(all/float64(v.Stems[stem].Count+1))/math.Log(all)
 }
 
-// respell returns the clinical word that an unknown one is a slip of, or "". Short words are too alike to tell.
+// respell returns the medical word that an unknown one is a slip of, or "". Short words are too alike to tell.
 func (v *Vocabulary) respell(w *lexicon.Word) string {
 	if len(w.Text) < 7 || len(w.Stem) < 6 {
 		return ""
 	}
 	var best Usage
 	for stem, u := range v.Stems {
-		if gap := len(stem) - len(w.Stem); gap < -1 || gap > 1 || stem[0] != w.Stem[0] || !u.Clinical || len(u.Word) < 7 {
+		if gap := len(stem) - len(w.Stem); gap < -1 || gap > 1 || stem[0] != w.Stem[0] || len(u.Word) < 7 || !u.Clinical && len(u.Word) < 9 {
 			continue
 		}
 		likelier := u.Count > best.Count || u.Count == best.Count && u.Word < best.Word
-		if likelier && edlib.OSADamerauLevenshteinDistance(stem, w.Stem) == 1 {
+		if likelier && edlib.OSADamerauLevenshteinDistance(stem, w.Stem) == 1 && lexicon.Root(u.Word) != lexicon.Root(w.Text) {
 			best = u
 		}
 	}

@@ -76,7 +76,7 @@ func (r *research) search(ctx context.Context, q *search.Query, s scope) ([]sear
 		q.AboutProcedure()
 	}
 	named := slices.DeleteFunc(slices.Clone(s.named), func(system codeset.System) bool { return !r.loaded(system) })
-	candidates, err := r.view.Candidates(ctx, q.Retrieval(), s.only, r.today)
+	candidates, err := r.view.Candidates(ctx, q.Retrieval(), s.only, r.today, s.limit)
 	if err != nil {
 		return nil, err
 	}

@@ -15,11 +15,13 @@ var systemNames = []struct {
 }{
 	{regexp.MustCompile(`(?i)\b(icd[- ]?(10)?[- ]?)?pcs\b|\bicd[- ]?(10)? procedure`), []codeset.System{codeset.ICD10PCS}},
 	{regexp.MustCompile(`(?i)\bicd[- ]?(10)?[- ]?cm\b|\b(diagnosis|dx) codes?\b`), []codeset.System{codeset.ICD10CM}},
-	{regexp.MustCompile(`(?i)\bicd([- ]?10)?\b`), []codeset.System{codeset.ICD10CM, codeset.ICD10PCS}},
+	{regexp.MustCompile(`(?i)\bicd([- ]?(9|10|11))?\b`), []codeset.System{codeset.ICD10CM, codeset.ICD10PCS}},
 	{regexp.MustCompile(`(?i)\b(ms[- ]?)?drgs?\b`), []codeset.System{codeset.MSDRG}},
 	{regexp.MustCompile(`(?i)\bhcpcs?( level (ii|2))?\b|\bj[- ]?codes?\b|\bmodifiers?\b`), []codeset.System{codeset.HCPCS}},
 	{regexp.MustCompile(`(?i)\bcpts?(-4)?\b`), []codeset.System{codeset.CPT}},
 }
+
+var otherRevision = regexp.MustCompile(`(?i)\bicd[- ]?(9|11)\b`)
 
 // namedSystems returns the systems that a text asks for, and the text without their names.
 func namedSystems(text string) (named []codeset.System, rest string) {

@@ -54,11 +54,11 @@ var everyday = map[string]string{
 	"laparoscopic cholecystectomy": "0FT44ZZ", "left total hip replacement": "0SRB0J", "colonoscopy": "0DJD8ZZ", "CT head": "BW28ZZZ",
 	"MRI brain without contrast": "B030ZZZ", "coronary stent": "02703DZ", "red blood cell transfusion": "30233N1", "c-section": "10D00Z1",
 	"mechanical ventilation": "5A19", "DRG for sepsis": "87", "DRG heart failure with MCC": "291", "wheelchair": "K0001",
-	"CPAP machine": "E0601", "ceftriaxone injection": "J0696", "knee brace": "L18", "hospital bed": "E02",
+	"CPAP machine": "E0601", "ceftriaxone injection": "J0696", "do not resuscitate": "Z66", "heparin 10000 units": "J164", "heparin 500mg": "J164", "knee brace": "L18", "hospital bed": "E02",
 }
 
 var nonsense = []string{"asdfgh qwerty", "purple elephant dancing", "banana smoothie recipe", "weather forecast tomorrow", "how to fix my car",
-	"the quick brown fox", "stock market crash", "cold beer", "computer virus", "what is the capital of France", "mortgage interest rates", "open the door"}
+	"the quick brown fox", "stock market crash", "cold beer", "computer virus", "what is the capital of France", "mortgage interest rates", "open the door", "california weather"}
 
 func TestRealSets(t *testing.T) {
 	t.Parallel()
@@ -68,7 +68,7 @@ func TestRealSets(t *testing.T) {
 	l := newLibrary(t, sharedSets(t)...)
 	first, firstFive := quality(t, l, "without the tabular list")
 	assert.GreaterOrEqual(t, first, 0.45)
-	assert.GreaterOrEqual(t, firstFive, 0.60)
+	assert.GreaterOrEqual(t, firstFive, 0.65)
 	require.NoError(t, l.Import(t.Context(), []string{sharedTabular(t)}, io.Discard))
 	first, firstFive = quality(t, l, "with the tabular list")
 	assert.GreaterOrEqual(t, first, 0.60)

@@ -66,6 +66,9 @@ func (r *research) find(ctx context.Context, text string, only []codeset.System,
 	if head != text {
 		r.notef(tooLongNote)
 	}
+	if otherRevision.MatchString(head) {
+		r.notef("Only ICD-10 is supported: no code here is from another revision of the ICD.")
+	}
 	typed := slices.Clone(r.entries)
 	if err := r.findDescribed(ctx, rest, scope{vocabulary, only, named, limit}); err != nil {
 		return err
@@ -82,7 +85,8 @@ func (r *research) find(ctx context.Context, text string, only []codeset.System,
 // findTyped adds the codes that the text holds, and returns the text without them.
 func (r *research) findTyped(ctx context.Context, text string, only []codeset.System, vocabulary *search.Vocabulary) (string, error) {
 	rest := text
-	for _, word := range codeLike.FindAllString(text, -1) {
+	for _, span := range codeLike.FindAllStringIndex(text, -1) {
+		word := text[span[0]:span[1]]
 		if len(couldBe(word, codeset.Searchable)) == 0 || len(r.entries)+len(r.notes) >= maxLimit {
 			continue
 		}
@@ -99,6 +103,8 @@ func (r *research) findTyped(ctx context.Context, text string, only []codeset.Sy
 			continue
 		case len(word) > 2 && alone:
 			expected = codeset.Searchable
+		case len(word) == 5 && !amountAfter.MatchString(text[span[1]:]):
+			expected = []codeset.System{codeset.CPT}
 		}
 		systems := slices.DeleteFunc(couldBe(word, expected), func(s codeset.System) bool { return !slices.Contains(only, s) })
 		found, err := r.lookUp(ctx, word, systems...)
@@ -106,7 +112,7 @@ func (r *research) findTyped(ctx context.Context, text string, only []codeset.Sy
 			return "", err
 		}
 		// A short word that is no code may be a search word: B12, T10, a dose.
-		if len(found) == 0 && (len(systems) == 0 || !strings.Contains(word, ".") && (!alone || vocabulary.Knows(word) && len(word) < 5)) {
+		if len(found) == 0 && (len(systems) == 0 || len(word) < 5 && (!alone || vocabulary.Knows(word))) {
 			continue
 		}
 		if r.add(found...); len(found) == 0 {

@@ -54,6 +54,8 @@ func TestNotes(t *testing.T) {
 		{"2027-01-02", Query{Query: "E11.99"}, "E11.99 is not a code"},
 		{"2027-01-02", Query{Query: "00012"}, "CPT is not loaded"},
 		{"2027-01-02", Query{Query: "knee", Systems: []string{"cpt"}}, "CPT is not loaded"},
+		{"2027-01-02", Query{Query: "Is 00012 payable with pneumonia?"}, "CPT is not loaded"},
+		{"2027-01-02", Query{Query: "ICD-9 code for pneumonia"}, "Only ICD-10"},
 		{"2027-01-02", Query{Query: "pnuemonia"}, `was read as "pneumonia"`},
 		{"2027-01-02", Query{Query: "liver cyst"}, `lacks "cyst"`},
 		{"2027-01-02", Query{Query: "I10", CCN: "09901"}, "send 009901"},

@@ -21,8 +21,9 @@ var ErrTabularAlone = errors.New("the tabular list only adds synonyms to ICD-10-
 func (c *Catalog) Load(ctx context.Context, sets []codeset.Set, progress io.Writer) error {
 	changed := false
 	err := pgx.BeginTxFunc(ctx, c.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
-		// Other imports wait for this lock; searches do not.
-		if _, err := tx.Exec(ctx, `LOCK TABLE medcode_editions IN SHARE ROW EXCLUSIVE MODE`); err != nil {
+		// Other imports wait for this lock; searches do not. The transaction is idle while an index is computed.
+		if _, err := tx.Exec(ctx, `SET LOCAL idle_in_transaction_session_timeout = '5min';
+			LOCK TABLE medcode_editions IN SHARE ROW EXCLUSIVE MODE`); err != nil {
 			return err
 		}
 		editions, err := currentEditions(ctx, tx)

@@ -47,12 +47,13 @@ func (v *View) Vocabulary(ctx context.Context) (*search.Vocabulary, error) {
 	return all, nil
 }
 
-// Candidates returns the families that match best and are in use on the given day, some from each system.
-func (v *View) Candidates(ctx context.Context, r search.Retrieval, systems []codeset.System, day time.Time) ([]search.Family, error) {
+// Candidates returns the families that match best and are in use on the given day, from each system
+// some dozens more than the limit, for ranking to choose from.
+func (v *View) Candidates(ctx context.Context, r search.Retrieval, systems []codeset.System, day time.Time, limit int) ([]search.Family, error) {
 	if r.Filter == "" {
 		return nil, nil
 	}
-	args := []any{r.Filter, systems, date(day)}
+	args := []any{r.Filter, systems, date(day), limit}
 	var clues strings.Builder
 	for _, clue := range r.Clues {
 		args = append(args, clue.Query, clue.Weight)
@@ -65,7 +66,7 @@ func (v *View) Candidates(ctx context.Context, r search.Retrieval, systems []cod
 			FROM (SELECT ctid AS address, code_set, size * -0.002::float8`+clues.String()+` AS score FROM medcode_families
 				WHERE terms @@ $1::tsquery AND code_set = ANY($2) AND (last_day IS NULL OR last_day >= $3) OFFSET 0) AS matches)
 		SELECT code_set, first_code, last_code, lineage, details, peripheral FROM medcode_families
-		WHERE ctid = ANY(ARRAY(SELECT address FROM ranked WHERE place <= CASE code_set WHEN 'icd10cm' THEN 120 ELSE 50 END))`, args...)
+		WHERE ctid = ANY(ARRAY(SELECT address FROM ranked WHERE place <= CASE code_set WHEN 'icd10cm' THEN 80 ELSE 25 END + $4))`, args...)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (f search.Family, err error) {
 		err = row.Scan((*string)(&f.System), &f.First, &f.Last, &f.Lineage, &f.Details, &f.Peripheral)
 		return f, err

@@ -19,7 +19,7 @@ func Root(word string) string {
 	return word
 }
 
-var learnedEndings = strings.Fields("sis itis ia oma ema ina ula ura ella ism pathy trophy plasm cyte rrhage lysis ectomy tus vus cus dus pus")
+var learnedEndings = strings.Fields("sis itis asia esia xia opia onia mia gia ria hia oma ema ina ula ura ella ism pathy trophy plasm cyte rrhage lysis ectomy tus vus cus dus pus")
 
 // soundsMedical is true of words that everyday English seldom has.
 func soundsMedical(word string) bool {

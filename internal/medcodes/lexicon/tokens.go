@@ -40,7 +40,7 @@ func Title(text string) []Token { return tokenize(text, analyzeOnce) }
 func Query(text string) []Token { return tokenize(text, Analyze) }
 
 var (
-	shorthand = strings.NewReplacer("'s", "", "’s", "", "w/o", " without ", "w/", " with ", "s/p", "sp", "h/o", "hx", "&", " and ",
+	shorthand = strings.NewReplacer("'s", "", "’s", "", "w/o", " without ", "w/", " with ", "s/p", "sp", "h/o", "hx", "o/p", "outpatient visit", "&", " and ",
 		"x-ray", "xray", "x ray", "xray", "c-section", "csection", "not elsewhere classified", "nec", "not otherwise specified", "nos",
 		"not otherwise classified", "nos", "with or without", "without", "o.r.", "operating", "cervix uteri", "cervix",
 		"not specified as", "not", "not specified", "unspecified")

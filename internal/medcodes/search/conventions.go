@@ -10,11 +10,11 @@ import (
 var (
 	// filler is how people frame a question.
 	filler = lexicon.Set("what whats which how who when where do does did i we you me my our his her their it this that are was were be been has have had " +
-		"can could should would please find give show tell need want look lookup up search get use used code codes coding coded bill billing billed " +
-		"claim correct best appropriate applies apply about patient patients pt diagnosis diagnosed dx presents presenting yo man woman thanks there any")
+		"can could should would please find give show tell need want look lookup up search get used code codes coding coded bill billing billed billable valid mean means " +
+		"claim correct best appropriate applies apply about pt diagnosis diagnosed dx presents presenting yo man woman thanks there any")
 	// light words say little about which code is meant.
 	light = lexicon.Stems("disease disorder syndrome condition unspecified specified other nos nec type total left right bilateral side " +
-		"procedure surgery approach encounter site region part body mellitus finding abnormality problem state level male female phase")
+		"procedure surgery approach encounter site region part body mellitus finding abnormality problem state level male female phase patient use mg mcg ml cc iu unit")
 	// unstated words mark the code to use when no detail is given.
 	unstated = lexicon.Stems("unspecified nos uncomplicated")
 	// assumed words are what coding conventions, or plain frequency, take for granted.
@@ -23,7 +23,7 @@ var (
 	// marked words make a different case, which a user would have mentioned.
 	marked = lexicon.Stems("revision removal history family screening congenital neonatal newborn pregnancy childbirth puerperium maternal " +
 		"postprocedural intraoperative sequela subsequent poisoning adverse underdosing assault secondary drug induced anesthesia bilateral " +
-		"injury accessory attachment extension")
+		"injury expired accessory attachment extension")
 	// operations show that a query is about a procedure.
 	operations = lexicon.Stems("replacement resection excision removal repair bypass transplant transplantation insertion drainage fusion " +
 		"inspection biopsy surgery procedure operation transfusion dilation extraction revision reposition detachment destruction " +
@@ -83,14 +83,16 @@ func burden(title []lexicon.Token, i int) float64 {
 	return 1
 }
 
-// prior is how likely a family is meant, whatever the words. Chapters for special circumstances are less so.
+// prior is how likely a family is meant, whatever the words. Pregnancy, newborns and failed devices are special cases.
 func prior(f Family) float64 {
 	switch {
 	case f.Peripheral:
 		return 0.8
+	case f.System == codeset.ICD10PCS && f.First[0] == 'X': // New technology.
+		return 0.85
 	case f.System != codeset.ICD10CM:
 		return 1
-	case strings.Contains(f.Lineage[0], "classified elsewhere"), f.First[0] == 'O', f.First[0] == 'P':
+	case strings.Contains(f.Lineage[0], "classified elsewhere"), f.First[0] == 'O', f.First[0] == 'P', f.First >= "T82" && f.First < "T86":
 		return 0.8
 	case strings.Contains("QSTZ", f.First[:1]):
 		return 0.97

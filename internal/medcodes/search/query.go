@@ -3,6 +3,7 @@ package search
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/nightshift-agents/nightshift/internal/medcodes/lexicon"
 )
@@ -23,8 +24,9 @@ type Query struct {
 	vocabulary *Vocabulary
 	terms      []term
 	leaves     map[leaf]int
-	stated     []leaf   // The leaves that a title must not contradict.
-	spellings  []string // By leaf.
+	stated     []leaf                       // The leaves that a title must not contradict.
+	spellings  []string                     // By leaf.
+	ancestors  map[string][][]lexicon.Token // Candidates share ancestors, which are split once.
 	procedure  bool
 	medical    bool
 }
@@ -51,12 +53,14 @@ type reading struct {
 	quality float64
 }
 
+var dose = regexp.MustCompile(`(?i)(\d)(mg|mcg|ml|cc|iu|units?)\b`)
+
 var age = regexp.MustCompile(`(?i)\b\d+[- ]?((years?|yrs?|months?)[- ]old|y/?o)\b`)
 
 // Parse reads a text against the words that the sets use.
 func (v *Vocabulary) Parse(text string) *Query {
-	q := &Query{vocabulary: v, leaves: map[leaf]int{}}
-	tokens := lexicon.Query(age.ReplaceAllString(text, " "))
+	q := &Query{vocabulary: v, leaves: map[leaf]int{}, ancestors: map[string][][]lexicon.Token{}}
+	tokens := lexicon.Query(dose.ReplaceAllString(age.ReplaceAllString(text, " "), "$1 $2"))
 	for len(tokens) > 0 && !q.Cut {
 		t, n := q.phrase(tokens)
 		repeated := slices.ContainsFunc(q.terms, func(old term) bool { return old.text == t.text && old.leaf == t.leaf })
@@ -69,7 +73,9 @@ func (v *Vocabulary) Parse(text string) *Query {
 	}
 	// Beside a medical word, an unknown one is likely a name or a detail that no title has. Elsewhere it is a sign of nonsense.
 	q.medical = slices.ContainsFunc(q.terms, func(t term) bool { return t.medical })
+	onlyAbsent := !slices.ContainsFunc(q.terms, func(t term) bool { return !t.absent })
 	for i, t := range q.terms {
+		q.terms[i].absent = t.absent && !onlyAbsent // "Do not resuscitate" must be in the title.
 		if q.medical && q.tsquery(t, "") == "" {
 			q.terms[i].weight = min(t.weight, 0.5)
 		}
@@ -78,7 +84,9 @@ func (v *Vocabulary) Parse(text string) *Query {
 }
 
 // Empty reports whether the text has no word to search for.
-func (q *Query) Empty() bool { return len(q.terms) == 0 }
+func (q *Query) Empty() bool {
+	return !slices.ContainsFunc(q.terms, func(t term) bool { return !light[t.stem] && !residual[t.stem] })
+}
 
 // phrase makes a term of the longest known phrase that the tokens start with, or of the first token.
 func (q *Query) phrase(tokens []lexicon.Token) (term, int) {
@@ -164,7 +172,7 @@ func (q *Query) word(token lexicon.Token) term {
 	if !known && t.readings != nil && !light[t.stem] {
 		t.weight = min(t.readings[0].weight(), heaviestTerm)
 	}
-	if token.Aside {
+	if amount := len(token.Text) > 2 && strings.Trim(token.Text, "0123456789") == ""; amount || token.Aside {
 		t.weight *= 0.4
 	}
 	return t

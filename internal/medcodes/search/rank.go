@@ -72,10 +72,14 @@ func (q *Query) match(f Family) Match {
 	m := Match{Family: f, context: make(evidence, len(q.spellings))}
 	lineage := make([][][]lexicon.Token, len(f.Lineage))
 	for level, names := range f.Lineage {
-		for name := range strings.SplitSeq(names, "\n") {
-			tokens := tokens(f.System, name)
-			lineage[level] = append(lineage[level], tokens)
-			q.observe(m.context, tokens, inLineage)
+		if lineage[level] = q.ancestors[names]; level == 0 || lineage[level] == nil {
+			lineage[level] = q.names(f.System, names)
+		}
+		if level > 0 {
+			q.ancestors[names] = lineage[level]
+		}
+		for _, name := range lineage[level] {
+			q.observe(m.context, name, inLineage)
 		}
 	}
 	title := lineage[0][0]
@@ -106,6 +110,22 @@ func (q *Query) match(f Family) Match {
 		m.Unmatched = append(m.Unmatched, t.text)
 	}
 	return m
+}
+
+// names splits a title, and those of its inclusion terms that share a word with the query.
+func (q *Query) names(system codeset.System, lines string) [][]lexicon.Token {
+	var names [][]lexicon.Token
+	for line := range strings.SplitSeq(lines, "\n") {
+		if name := tokens(system, line); names == nil || slices.ContainsFunc(name, q.touches) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (q *Query) touches(t lexicon.Token) bool {
+	has := func(stem string) bool { _, ok := q.leaves[leaf{stem, t.Negated()}]; return ok }
+	return has(t.Stem) || slices.ContainsFunc(t.Meaning(), has)
 }
 
 // convinces keeps a chance word in common from being an answer.

@@ -26,7 +26,7 @@ const maxClues = 8
 
 // Retrieval translates the query.
 func (q *Query) Retrieval() Retrieval {
-	if !slices.ContainsFunc(q.terms, func(t term) bool { return !light[t.stem] && !residual[t.stem] }) {
+	if q.Empty() {
 		return Retrieval{}
 	}
 	total := 0.0
@@ -73,7 +73,7 @@ func (q *Query) tsquery(t term, label string) string {
 	for _, r := range t.readings {
 		var parts []string
 		for _, part := range r.parts {
-			if !light[part.stem] || len(r.parts) == 1 {
+			if !light[part.stem] || light[t.stem] {
 				parts = append(parts, q.tsquery(part, label))
 			}
 		}

@@ -26,12 +26,17 @@ func (q *Query) Pick(matches []Match, members [][]codeset.Entry, named []codeset
 	}
 	sortHits(hits)
 	// Each further code of a system counts for less, so that a procedure shows its DRG too.
-	counts := map[codeset.System]float64{}
+	// So does each further diagnosis of a subcategory, so that one condition's sides and stages leave room for the next.
+	systems, subcategories := map[codeset.System]float64{}, map[string]float64{}
 	for i, h := range hits {
 		if (q.procedure || h.System != codeset.ICD10CM) && !slices.Contains(named, h.System) {
-			hits[i].score *= math.Pow(0.88, counts[h.System])
+			hits[i].score *= math.Pow(0.88, systems[h.System])
 		}
-		counts[h.System]++
+		if systems[h.System]++; h.System == codeset.ICD10CM {
+			subcategory := h.Code[:min(len(h.Code), 4)]
+			hits[i].score *= math.Pow(0.85, subcategories[subcategory])
+			subcategories[subcategory]++
+		}
 	}
 	sortHits(hits)
 	if i := slices.IndexFunc(hits, func(h Hit) bool { return slices.Contains(named, h.System) }); i > 0 {

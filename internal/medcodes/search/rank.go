@@ -22,7 +22,7 @@ type Match struct {
 	context evidence
 }
 
-// Rank returns the best candidates, at most limit for each system. Systems that the user named come first.
+// Rank returns the best candidates, enough of each system for Pick to choose limit codes. Systems that the user named come first.
 func (q *Query) Rank(candidates []Family, named []codeset.System, limit int) []Match {
 	var matches []Match
 	for _, f := range candidates {
@@ -37,8 +37,8 @@ func (q *Query) Rank(candidates []Family, named []codeset.System, limit int) []M
 	var kept []Match
 	counts := map[codeset.System]int{}
 	for _, m := range matches {
-		const farBehind = 0.3
-		if counts[m.System]++; counts[m.System] <= limit && (m.score >= farBehind*matches[0].score || slices.Contains(named, m.System) && counts[m.System] == 1) {
+		const farBehind, spare = 0.3, 8
+		if counts[m.System]++; counts[m.System] <= limit+spare && (m.score >= farBehind*matches[0].score || slices.Contains(named, m.System) && counts[m.System] == 1) {
 			kept = append(kept, m)
 		}
 	}
@@ -58,7 +58,7 @@ func (q *Query) systemPrior(system codeset.System, named []codeset.System) float
 	case system == codeset.HCPCS:
 		prior = 0.88
 	case !q.procedure && system != codeset.ICD10CM:
-		prior = 0.6
+		prior = 0.5
 	}
 	if len(named) > 0 {
 		prior *= 0.8

@@ -5,6 +5,8 @@ import (
 	"context"
 	"strings"
 	"time"
+
+	"github.com/google/uuid"
 )
 
 // Defaults for an agent's budgets.
@@ -41,7 +43,8 @@ func (a AgentSpec) Timeout() time.Duration {
 type Agent struct {
 	Name string `json:"name"`
 	AgentSpec
-	Builtin bool `json:"builtin"`
+	Builtin bool      `json:"builtin"`
+	ID      uuid.UUID `json:"id,omitzero" format:"uuid"`
 }
 
 // AgentType is an agent's name as jobs and callbacks spell it.
@@ -52,6 +55,8 @@ type Request struct {
 	Query string `json:"query"`
 	// Inputs holds the agent's own fields, already checked against its input schema.
 	Inputs Object `json:"inputs,omitempty"`
+	// Untrusted is a trigger's body. It is data, whatever it says.
+	Untrusted string `json:"untrusted,omitempty"`
 }
 
 // Builtin is an agent written in Go, with tools of its own and an answer that needs no model.

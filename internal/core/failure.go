@@ -1,6 +1,8 @@
 package core
 
-import "fmt"
+import (
+	"fmt"
+)
 
 // FailureCode is a job's error_code.
 type FailureCode string

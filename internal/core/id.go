@@ -9,8 +9,8 @@ import (
 // NewID returns a UUID that sorts by time of creation, which is what lists page by.
 func NewID() uuid.UUID { return uuid.Must(uuid.NewV7()) }
 
-// NewCallID returns a tool call id that both model providers accept.
-func NewCallID() string { return prefixed("call_", uuid.New()) }
+// NewCallID returns a tool call id that both model providers accept, and that sorts by time too.
+func NewCallID() string { return prefixed("call_", NewID()) }
 
 // EventID is the id under which receivers deduplicate a callback or a project event.
 func EventID(id uuid.UUID) string { return prefixed("evt_", id) }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -28,13 +29,22 @@ type ToolSpec struct {
 	Parameters  Object `json:"parameters" required:"false" doc:"JSON Schema of the arguments, which are an object. Default: no arguments."`
 }
 
+// Arguments is the schema of the tool's arguments, also for a tool that declares none.
+func (t ToolSpec) Arguments() Object {
+	if t.Parameters == nil {
+		return Object(`{"type":"object","properties":{}}`)
+	}
+	return t.Parameters
+}
+
 // Tool is an entry of a run's catalog.
 type Tool struct {
 	ToolSpec
 	Kind ToolKind
 	// Repeatable tools may be sent again when their answer is lost.
-	Repeatable       bool
-	RequiresApproval bool
+	Repeatable bool
+	// ApprovalWindow is how long a call waits for a decision. Zero: it needs none.
+	ApprovalWindow time.Duration
 }
 
 // UnavailableTool is a tool that was left out of a run.
@@ -46,10 +56,11 @@ type UnavailableTool struct {
 // WebhookToolSpec is what a project publishes.
 type WebhookToolSpec struct {
 	ToolSpec
-	URL              string `json:"url" maxLength:"2048"`
-	TimeoutSeconds   int    `json:"timeout_seconds" required:"false" minimum:"1" maximum:"600" doc:"Default 30."`
-	Idempotent       bool   `json:"idempotent" required:"false" doc:"The handler deduplicates on call_id, so a call may be retried."`
-	RequiresApproval bool   `json:"requires_approval" required:"false"`
+	URL                    string `json:"url" maxLength:"2048"`
+	TimeoutSeconds         int    `json:"timeout_seconds" required:"false" minimum:"1" maximum:"600" doc:"Default 30."`
+	Idempotent             bool   `json:"idempotent" required:"false" doc:"The handler deduplicates on call_id, so a call may be retried."`
+	RequiresApproval       bool   `json:"requires_approval" required:"false"`
+	ApprovalTimeoutSeconds int    `json:"approval_timeout_seconds,omitempty" minimum:"1" maximum:"86400" doc:"An approval counts as denied after this. Default: 24 hours."`
 }
 
 // WebhookTool is a published tool and its health.
@@ -70,4 +81,10 @@ type MCPServer struct {
 	CreatedAt   time.Time `json:"created_at"`
 
 	Headers map[string]string `json:"-"`
+}
+
+// OutcomeUnknown is what a model is told of a call that was sent and whose answer was lost.
+func OutcomeUnknown(tool, cause string) string {
+	return fmt.Sprintf("'%s': outcome unknown. It was sent, but no answer came (%s), so it may or may not have taken effect. "+
+		"Do not call it again without checking; say that the outcome is unknown.", tool, cause)
 }

@@ -1,0 +1,145 @@
+package core
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// A callback or a project event gets DeliveryAttempts attempts, the second after DeliveryBackoff,
+// and each later one after DeliveryBackoffFactor times the wait before.
+const (
+	DeliveryAttempts      = 3
+	DeliveryBackoff       = 2 * time.Second
+	DeliveryBackoffFactor = 4
+	DeliveryTimeout       = 10 * time.Second
+)
+
+// Callback is where a job's end is reported.
+type Callback struct {
+	URL    string `json:"url"`
+	Secret string `json:"secret,omitempty"`
+}
+
+// CallbackStatus is a callback's fate.
+type CallbackStatus string
+
+// A callback's statuses.
+const (
+	CallbackPending   CallbackStatus = "pending"
+	CallbackDelivered CallbackStatus = "delivered"
+	CallbackFailed    CallbackStatus = "failed"
+)
+
+// CallbackState is a callback as a poll shows it.
+type CallbackState struct {
+	Status   CallbackStatus `json:"status" enum:"pending,delivered,failed"`
+	Attempts int            `json:"attempts" doc:"Redeliveries included."`
+}
+
+// CallbackBody is what a callback's receiver gets.
+type CallbackBody struct {
+	ID        string    `json:"id" doc:"Deduplicate on this."`
+	Type      string    `json:"type" enum:"agent.job.completed,agent.job.failed"`
+	CreatedAt time.Time `json:"created_at"`
+	JobID     uuid.UUID `json:"job_id" format:"uuid"`
+	Status    Status    `json:"status" enum:"completed,failed,cancelled"`
+	AgentType string    `json:"agent_type"`
+	Result    Object    `json:"result" nullable:"true"`
+	Error     *string   `json:"error"`
+	LatencyMS float64   `json:"latency_ms"`
+	Metadata  Object    `json:"metadata,omitempty"`
+}
+
+// CallbackBody describes a final job. Nothing in it changes afterwards, so every attempt sends the same bytes.
+func (j Job) CallbackBody() CallbackBody {
+	kind := "agent.job.failed"
+	if j.Status == Completed {
+		kind = "agent.job.completed"
+	}
+	return CallbackBody{
+		ID: EventID(j.ID), Type: kind, CreatedAt: *j.FinishedAt, JobID: j.ID, Status: j.Status,
+		AgentType: j.AgentType, Result: j.Result, Error: j.Error, LatencyMS: *j.LatencyMS, Metadata: j.Metadata,
+	}
+}
+
+// ToolCallBody is what a webhook tool's handler gets. Only Arguments comes from the model.
+type ToolCallBody struct {
+	Tool      string    `json:"tool"`
+	Arguments Object    `json:"arguments"`
+	Subject   string    `json:"subject"`
+	Scope     *string   `json:"scope"`
+	Roles     []string  `json:"roles"`
+	TenantID  *string   `json:"tenant_id"`
+	SessionID uuid.UUID `json:"session_id" format:"uuid"`
+	JobID     uuid.UUID `json:"job_id" format:"uuid"`
+	CallID    string    `json:"call_id" doc:"Unique, and the same on every retry."`
+}
+
+// The types of project event.
+const (
+	TurnStopped       = "turn.stopped"
+	ScheduleFired     = "scheduled_task.fired"
+	ApprovalRequested = "approval.requested"
+	ToolFailing       = "webhook_tool.failing"
+	ToolRecovered     = "webhook_tool.recovered"
+)
+
+// ProjectEvent is what a project's events URL gets.
+type ProjectEvent struct {
+	ID        string    `json:"id" doc:"Deduplicate on this."`
+	Type      string    `json:"type" enum:"turn.stopped,scheduled_task.fired,approval.requested,webhook_tool.failing,webhook_tool.recovered"`
+	CreatedAt time.Time `json:"created_at"`
+	Data      Object    `json:"data"`
+}
+
+// DeliveryKind says what was sent.
+type DeliveryKind string
+
+// The three things that Nightshift sends.
+const (
+	ToolDelivery     DeliveryKind = "tool"
+	CallbackDelivery DeliveryKind = "callback"
+	EventDelivery    DeliveryKind = "event"
+)
+
+// Parcel names a callback or an event that waits in the outbox.
+type Parcel struct {
+	ID   uuid.UUID    `json:"id"`
+	Kind DeliveryKind `json:"kind"`
+}
+
+// Delivery is one HTTP attempt, as it is logged.
+type Delivery struct {
+	ID         uuid.UUID  `json:"id" format:"uuid"`
+	Tool       string     `json:"tool,omitempty"`
+	Event      string     `json:"event,omitempty" doc:"The type of the callback or project event."`
+	JobID      *uuid.UUID `json:"job_id" format:"uuid" nullable:"true"`
+	CallID     string     `json:"call_id,omitempty"`
+	EventID    string     `json:"event_id,omitempty"`
+	Subject    *string    `json:"subject"`
+	Attempt    int        `json:"attempt"`
+	StatusCode *int       `json:"status_code" doc:"Null when no answer came."`
+	Response   string     `json:"response" doc:"The start of the reply."`
+	Error      *string    `json:"error"`
+	DurationMS float64    `json:"duration_ms"`
+	CreatedAt  time.Time  `json:"created_at"`
+
+	// ToolID is set on the last attempt of a tool call, which counts toward that tool's health.
+	ToolID uuid.UUID `json:"-"`
+}
+
+// Failed reports whether the attempt got anything but a whole 2xx answer.
+func (d Delivery) Failed() bool { return d.Error != nil || *d.StatusCode/100 != 2 }
+
+// Healthy reports whether the handler is working. A refusal is a working handler.
+func (d Delivery) Healthy() bool { return d.Error == nil && *d.StatusCode < 500 }
+
+// NonZero returns nil for the zero value, which JSON and SQL then write as null.
+func NonZero[T comparable](v T) *T {
+	var zero T
+	if v == zero {
+		return nil
+	}
+	return &v
+}

@@ -1,0 +1,94 @@
+package core
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// Entry is a step as callers see it: without the provider's own fields.
+type Entry struct {
+	JobID      uuid.UUID  `json:"job_id" format:"uuid"`
+	Seq        int        `json:"seq"`
+	Type       StepKind   `json:"type" enum:"job.accepted,message,tool.called,tool.returned,client_tool.requested,approval.requested,approval.decided,repair.requested,context.compacted"`
+	CreatedAt  time.Time  `json:"created_at"`
+	Role       Role       `json:"role,omitempty" enum:"user,assistant,tool"`
+	Text       string     `json:"text,omitempty" doc:"A query, a reply, a note or a summary."`
+	Inputs     Object     `json:"inputs,omitempty"`
+	Payload    string     `json:"payload,omitempty" doc:"A trigger's body."`
+	CallID     string     `json:"call_id,omitempty"`
+	Tool       string     `json:"tool,omitempty"`
+	ToolKind   ToolKind   `json:"tool_kind,omitempty" enum:"builtin,webhook,subagent,mcp,client"`
+	Arguments  Object     `json:"arguments,omitempty"`
+	Result     *string    `json:"result,omitempty"`
+	IsError    bool       `json:"is_error,omitempty"`
+	Approved   *bool      `json:"approved,omitempty"`
+	ChildJobID *uuid.UUID `json:"child_job_id,omitempty" format:"uuid"`
+	ExpiresAt  time.Time  `json:"expires_at,omitzero"`
+	DurationMS float64    `json:"duration_ms,omitempty"`
+	Usage      *Usage     `json:"usage,omitempty"`
+}
+
+// Entry returns the step's public form.
+func (s Step) Entry() Entry {
+	e := Entry{
+		JobID: s.JobID, Seq: s.Seq, Type: s.Kind, CreatedAt: s.At, Text: s.Text,
+		CallID: s.CallID, Tool: s.Tool, ToolKind: s.ToolKind, Arguments: s.Arguments, IsError: s.IsError,
+		ExpiresAt: s.ExpiresAt, DurationMS: s.DurationMS, Usage: s.Usage,
+	}
+	if s.ChildID != uuid.Nil {
+		e.ChildJobID = &s.ChildID
+	}
+	switch s.Kind {
+	case Accepted:
+		e.Role, e.Text, e.Inputs, e.Payload = User, s.Request.Query, s.Request.Inputs, s.Request.Untrusted
+	case Replied:
+		e.Role, e.Text = Assistant, s.Message.Text
+	case ToolCalled, ClientAsked:
+		e.Role = Assistant
+	case ToolReturned:
+		e.Role, e.Text, e.Result = ToolRole, "", &s.Text
+	case ApprovalDecided:
+		e.Approved = &s.Approved
+	case Compacted:
+		e.Text = s.Context[0].Text
+	}
+	return e
+}
+
+// Streamed reports whether the step is sent to a job's event stream.
+func (s Step) Streamed() bool {
+	switch s.Kind {
+	case Replied:
+		return s.Message.Text != ""
+	case ApprovalDecided, RepairAsked, Compacted:
+		return false
+	}
+	return true
+}
+
+// The events of a stream that are not steps.
+const (
+	TextDeltaEvent   = "text.delta"
+	JobFinishedEvent = "job.finished"
+)
+
+// TextDelta is a piece of a reply that is still being written.
+type TextDelta struct {
+	Text  string `json:"text"`
+	Reset bool   `json:"reset,omitempty" doc:"The model call starts again: drop the text since the last stored event."`
+}
+
+// Event is one server-sent event. Data is an Entry, a TextDelta or a Job. A live-only event has no ID.
+type Event struct {
+	ID   int
+	Name string
+	Data any
+}
+
+// A client counts as connected for ClientLease after its stream last said so,
+// and has ClientGrace more to come back before a call to it is given up.
+const (
+	ClientLease = 12 * time.Second
+	ClientGrace = 8 * time.Second
+)

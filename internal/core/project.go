@@ -1,0 +1,62 @@
+package core
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// ProjectSettings is what can be changed on a project.
+type ProjectSettings struct {
+	Name          string   `json:"name" minLength:"1" maxLength:"200"`
+	CORSOrigins   []string `json:"cors_origins" maxItems:"64" doc:"Browser origins that may call /v1 with a token. Default: none."`
+	RetentionDays int      `json:"retention_days" minimum:"0" maximum:"36500" doc:"Delete sessions, with their jobs, this long after their last turn. 0 keeps them."`
+}
+
+// Project owns keys, agents, tools and jobs.
+type Project struct {
+	ID uuid.UUID `json:"id" format:"uuid"`
+	ProjectSettings
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// Key is a project key without its value, of which only a hash is kept.
+type Key struct {
+	ID        uuid.UUID `json:"id" format:"uuid"`
+	Name      string    `json:"name"`
+	Prefix    string    `json:"prefix" doc:"The key's first characters, to tell it by."`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// EventsHook is where a project's events go.
+type EventsHook struct {
+	URL     string  `json:"url"`
+	Secrets Secrets `json:"secrets"`
+}
+
+// Subject is an end-user's standing in a project.
+type Subject struct {
+	Subject    string     `json:"subject"`
+	Disabled   bool       `json:"disabled"`
+	DisabledAt *time.Time `json:"disabled_at"`
+}
+
+// AuditEntry is one management action.
+type AuditEntry struct {
+	ID        uuid.UUID  `json:"id" format:"uuid"`
+	KeyID     *uuid.UUID `json:"key_id" format:"uuid" nullable:"true" doc:"Null for a command run on the server."`
+	Action    string     `json:"action"`
+	Target    string     `json:"target"`
+	CreatedAt time.Time  `json:"created_at"`
+}
+
+// UsageRow is the usage of one group of jobs. Only the fields that it was grouped by are set.
+type UsageRow struct {
+	Subject    *string `json:"subject,omitempty"`
+	TenantID   *string `json:"tenant_id,omitempty"`
+	Agent      *string `json:"agent,omitempty"`
+	Day        *string `json:"day,omitempty" format:"date" doc:"In UTC."`
+	Jobs       int64   `json:"jobs"`
+	ModelCalls int64   `json:"model_calls"`
+	Usage
+}

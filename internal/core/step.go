@@ -1,0 +1,122 @@
+package core
+
+import (
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// StepKind says what a step records.
+type StepKind string
+
+// The kinds of step. ToolCalled is the record of intent: it is stored before anything is sent.
+const (
+	Accepted        StepKind = "job.accepted"
+	Replied         StepKind = "message"
+	ToolCalled      StepKind = "tool.called"
+	ToolReturned    StepKind = "tool.returned"
+	ClientAsked     StepKind = "client_tool.requested"
+	ApprovalAsked   StepKind = "approval.requested"
+	ApprovalDecided StepKind = "approval.decided"
+	RepairAsked     StepKind = "repair.requested"
+	Compacted       StepKind = "context.compacted"
+)
+
+// Step is one entry of a job's append-only log, which is its checkpoint, its transcript and its events.
+type Step struct {
+	JobID uuid.UUID `json:"-"`
+	Turn  int       `json:"-"`
+	Seq   int       `json:"-"`
+	Kind  StepKind  `json:"-"`
+	At    time.Time `json:"-"`
+
+	Request *Request `json:"request,omitempty"`
+	Message *Message `json:"message,omitempty"`
+	Usage   *Usage   `json:"usage,omitempty"`
+
+	CallID    string   `json:"call_id,omitempty"`
+	Tool      string   `json:"tool,omitempty"`
+	ToolKind  ToolKind `json:"tool_kind,omitempty"`
+	Arguments Object   `json:"arguments,omitempty"`
+	// Repeatable says that the tool was idempotent when the call was first sent.
+	Repeatable bool      `json:"repeatable,omitempty"`
+	ChildID    uuid.UUID `json:"child_id,omitzero"`
+	ExpiresAt  time.Time `json:"expires_at,omitzero"`
+	Approved   bool      `json:"approved,omitempty"`
+	// Text is a tool's result, an approver's note or a request for repair.
+	Text       string  `json:"text,omitempty"`
+	IsError    bool    `json:"is_error,omitempty"`
+	DurationMS float64 `json:"duration_ms,omitempty"`
+	// Context replaces everything before a Compacted step in what the model is sent.
+	Context []Message `json:"context,omitempty"`
+
+	// Deliveries are the HTTP attempts behind a ToolReturned step. They are logged with it.
+	Deliveries []Delivery `json:"-"`
+}
+
+// Why a step was not stored.
+var (
+	// ErrFenced means that the job has ended or a later attempt has taken it.
+	ErrFenced = errors.New("the job has moved on without this attempt")
+	// ErrStale means that the project's tools changed after the calls were checked.
+	ErrStale = errors.New("the catalog has changed")
+	// ErrAnswered means that a person or a client answered the call first.
+	ErrAnswered = errors.New("the call has been answered")
+)
+
+// WaitReason says what a job that is not running waits for.
+type WaitReason string
+
+// What a job can wait for.
+const (
+	ForTurn      WaitReason = "turn"
+	ForApproval  WaitReason = "approval"
+	ForClient    WaitReason = "client_tool"
+	ForSubagents WaitReason = "subagents"
+	ForWorker    WaitReason = "worker"
+)
+
+// Wait hands a job back to its workflow until it is woken.
+type Wait struct {
+	Reason WaitReason `json:"reason"`
+	// Until is when to look again unasked. Zero: never.
+	Until    time.Time `json:"until,omitzero"`
+	Children []JobRef  `json:"children,omitempty"`
+}
+
+// Progress is how a run of the agent left its job. It enters Temporal's history, so it holds no content.
+type Progress struct {
+	Status     Status      `json:"status"`
+	ErrorCode  FailureCode `json:"error_code,omitempty"`
+	ModelCalls int         `json:"model_calls"`
+	Tokens     int64       `json:"tokens"`
+	// Steps names the latest steps with their durations, such as "cancel_order 12ms".
+	Steps []string `json:"steps,omitempty"`
+	Wait  *Wait    `json:"wait,omitempty"`
+	// Owed lists what is left to deliver now that the job is final.
+	Owed []Parcel `json:"owed,omitempty"`
+}
+
+// Approval is a call that waits for a decision.
+type Approval struct {
+	JobID       uuid.UUID `json:"job_id" format:"uuid"`
+	CallID      string    `json:"call_id"`
+	Agent       string    `json:"agent"`
+	Subject     string    `json:"subject"`
+	Tool        string    `json:"tool"`
+	Arguments   Object    `json:"arguments"`
+	RequestedAt time.Time `json:"requested_at"`
+	ExpiresAt   time.Time `json:"expires_at"`
+}
+
+// IsModelCall reports whether the step counts toward max_steps. A built-in agent's own answer has no usage, and does not.
+func (s Step) IsModelCall() bool { return s.Kind == Replied && s.Usage != nil }
+
+// Returned makes the step that answers a call. Every result passes through here, so none is longer than MaxToolResult.
+func (c Call) Returned(text string, failed bool) Step {
+	return Step{Kind: ToolReturned, CallID: c.ID, Tool: c.Name, Text: Cut(text, MaxToolResult), IsError: failed}
+}
+
+// StartsSubagent reports whether a new job is stored with the step.
+func (s Step) StartsSubagent() bool { return s.Kind == ToolCalled && s.ToolKind == KindSubagent }

@@ -1,0 +1,120 @@
+// Package schema checks JSON against the JSON Schemas that users supply.
+package schema
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// MaxSize is the size of the largest schema, in bytes.
+const MaxSize = 128 << 10
+
+const location = "nightshift:///schema.json"
+
+var (
+	compiled, _ = lru.New[[sha256.Size]byte, *jsonschema.Schema](2048) // fails only on a size below 1
+	english     = message.NewPrinter(language.English)
+)
+
+// Mismatch is the first place at which a value breaks its schema.
+type Mismatch struct {
+	// Path is dotted, and empty for the value as a whole.
+	Path   string
+	Reason string
+}
+
+func (m *Mismatch) Error() string {
+	if m.Path == "" {
+		return m.Reason
+	}
+	return m.Path + ": " + m.Reason
+}
+
+// Check refuses a schema that is wrong, that describes something other than an object, or that refers to another document. No schema passes.
+func Check(field string, source core.Object) error {
+	if source == nil {
+		return nil
+	}
+	if len(source) > MaxSize {
+		return core.Invalidf(field, "is larger than %d KiB: shorten it", MaxSize>>10)
+	}
+	s, err := compile(source)
+	if err != nil {
+		return core.Invalidf(field, "is not a usable JSON Schema: %s", core.Cut(strings.Join(strings.Fields(err.Error()), " "), 500))
+	}
+	if s.Types != nil && s.Types.String() != "[object]" {
+		return core.Invalidf(field, `must describe an object: set "type": "object" and put the value under "properties"`)
+	}
+	return nil
+}
+
+// Validate checks that text is one JSON object that matches the schema. Without a schema, any object does.
+// The error is a *Mismatch unless the schema itself is at fault.
+func Validate(source core.Object, text []byte) error {
+	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
+	if err != nil {
+		return &Mismatch{Reason: "not valid JSON: " + err.Error()}
+	}
+	if _, ok := value.(map[string]any); !ok {
+		return &Mismatch{Reason: "not a JSON object"}
+	}
+	if err := checkTokens(text); err != nil {
+		return err
+	}
+	if len(source) == 0 {
+		return nil
+	}
+	s, err := compile(source)
+	if err != nil {
+		return fmt.Errorf("unusable schema: %s", err.Error())
+	}
+	if failure, ok := errors.AsType[*jsonschema.ValidationError](s.Validate(value)); ok {
+		for len(failure.Causes) > 0 {
+			failure = failure.Causes[0]
+		}
+		return &Mismatch{Path: strings.Join(failure.InstanceLocation, "."), Reason: core.Cut(failure.ErrorKind.LocalizedString(english), 500)}
+	}
+	return nil
+}
+
+func compile(source core.Object) (*jsonschema.Schema, error) {
+	sum := sha256.Sum256(source)
+	if s, ok := compiled.Get(sum); ok {
+		return s, nil
+	}
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(source))
+	if err != nil {
+		return nil, err
+	}
+	if err := checkTokens(source); err != nil {
+		return nil, err
+	}
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(noLoader{})
+	if err := compiler.AddResource(location, document); err != nil {
+		return nil, err
+	}
+	s, err := compiler.Compile(location)
+	if err != nil {
+		return nil, err
+	}
+	compiled.Add(sum, s)
+	return s, nil
+}
+
+// noLoader replaces the library's default, which reads local files.
+type noLoader struct{}
+
+func (noLoader) Load(string) (any, error) {
+	return nil, fmt.Errorf("other documents are never loaded: copy the definition into $defs")
+}

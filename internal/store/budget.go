@@ -1,0 +1,37 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// SubagentUse sums what a job's subagents, and theirs, have used.
+func (s *Store) SubagentUse(ctx context.Context, job uuid.UUID) (calls int, tokens int64, err error) {
+	err = s.pool.QueryRow(ctx, `
+		SELECT coalesce(sum(model_calls), 0), coalesce(sum(input_tokens + output_tokens), 0)::bigint
+		FROM jobs WHERE parent_id IS NOT NULL AND (parent_id = $1 OR root_id = $1)`, job).Scan(&calls, &tokens)
+	return calls, tokens, err
+}
+
+// DrawModelCall takes one model call for a subagent from its tree's budget, or returns the Failure that ends it.
+// The last call is kept for the root, so that it can still answer.
+func (s *Store) DrawModelCall(ctx context.Context, tree core.Lineage) error {
+	var tokens int64
+	err := s.pool.QueryRow(ctx, `
+		UPDATE jobs SET subagent_calls = subagent_calls + 1 WHERE id = $1 AND model_calls + subagent_calls + 1 < $2
+		RETURNING input_tokens + output_tokens +
+			(SELECT coalesce(sum(input_tokens + output_tokens), 0)::bigint FROM jobs WHERE parent_id IS NOT NULL AND root_id = $1)`,
+		tree.RootID, tree.MaxSteps).Scan(&tokens)
+	switch {
+	case errors.Is(err, pgx.ErrNoRows):
+		return core.Failf(core.CodeMaxSteps, "the budget of %d model calls, shared with the parent job, is used up", tree.MaxSteps)
+	case err == nil && tree.MaxTokens > 0 && tokens >= tree.MaxTokens:
+		return core.Failf(core.CodeMaxTokens, "the budget of %d tokens, shared with the parent job, is used up", tree.MaxTokens)
+	}
+	return err
+}

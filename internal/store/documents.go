@@ -1,0 +1,137 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// Documents is a table of things that a project defines, each stored whole as one sealed document.
+type Documents[T any] struct {
+	store *Store
+	table string
+	// Noun names one of them in messages and in the audit log.
+	Noun string
+	key  func(T) documentKey
+	// secret points to the part of T that its JSON leaves out.
+	secret func(*T) any
+}
+
+type documentKey struct {
+	id            uuid.UUID
+	name, subject string
+}
+
+func (s *Store) declareDocuments() {
+	s.Agents = Documents[core.Agent]{s, "agents", "agent",
+		func(a core.Agent) documentKey { return documentKey{id: a.ID, name: a.Name} }, nil}
+	s.Tools = Documents[core.WebhookTool]{s, "webhook_tools", "webhook_tool",
+		func(t core.WebhookTool) documentKey { return documentKey{id: t.ID, name: t.Name} },
+		func(t *core.WebhookTool) any { return &t.Secrets }}
+	s.MCPServers = Documents[core.MCPServer]{s, "mcp_servers", "mcp_server",
+		func(m core.MCPServer) documentKey { return documentKey{id: m.ID, name: m.Name} },
+		func(m *core.MCPServer) any { return &m.Headers }}
+	s.Schedules = Documents[core.Schedule]{s, "schedules", "schedule",
+		func(c core.Schedule) documentKey { return documentKey{c.ID, c.ID.String(), c.RunAs.Subject} }, nil}
+	s.Triggers = Documents[core.Trigger]{s, "triggers", "trigger",
+		func(t core.Trigger) documentKey { return documentKey{t.ID, t.ID.String(), t.RunAs.Subject} },
+		func(t *core.Trigger) any { return &t.Keys }}
+}
+
+// Name is what the document is addressed by.
+func (d Documents[T]) Name(doc T) string { return d.key(doc).name }
+
+// Insert stores a new document. Its name must be free.
+func (d Documents[T]) Insert(ctx context.Context, project uuid.UUID, doc T) error {
+	key := d.key(doc)
+	_, err := d.store.pool.Exec(ctx, "INSERT INTO "+d.table+" (id, project_id, name, subject, data) VALUES ($1, $2, $3, $4, $5)",
+		key.id, project, key.name, key.subject, d.store.seal(d.stored(&doc)))
+	return d.taken(err, key.name)
+}
+
+// Get returns a document by its name.
+func (d Documents[T]) Get(ctx context.Context, project uuid.UUID, name string) (T, error) {
+	doc, err := d.scan(d.store.pool.QueryRow(ctx, "SELECT data FROM "+d.table+" WHERE project_id = $1 AND name = $2", project, name))
+	return doc, d.missing(err, name)
+}
+
+// Find returns a document, and its project, by its id alone.
+func (d Documents[T]) Find(ctx context.Context, id uuid.UUID) (doc T, project uuid.UUID, err error) {
+	err = d.store.pool.QueryRow(ctx, "SELECT data, project_id FROM "+d.table+" WHERE id = $1", id).Scan(d.store.opened(d.stored(&doc)), &project)
+	return doc, project, d.missing(err, id.String())
+}
+
+// List returns a page of a project's documents.
+func (d Documents[T]) List(ctx context.Context, project uuid.UUID, p core.Paging) (core.Page[T], error) {
+	return newestFirst(ctx, d.store.pool, "SELECT data FROM "+d.table, inProject(project), p, d.scan, func(doc T) uuid.UUID { return d.key(doc).id })
+}
+
+// All returns every document of a project, by name.
+func (d Documents[T]) All(ctx context.Context, project uuid.UUID) ([]T, error) {
+	return all(ctx, d.store.pool, d.scan, "SELECT data FROM "+d.table+" WHERE project_id = $1 ORDER BY name", project)
+}
+
+// Update changes a document. No lock is held while change runs, so it may be slow;
+// it runs again if someone else changed the document meanwhile.
+func (d Documents[T]) Update(ctx context.Context, project uuid.UUID, name string, change func(*T) error) (T, error) {
+	for {
+		var doc T
+		var before []byte
+		err := d.store.pool.QueryRow(ctx, "SELECT data, data FROM "+d.table+" WHERE project_id = $1 AND name = $2", project, name).
+			Scan(&before, d.store.opened(d.stored(&doc)))
+		if err != nil {
+			return doc, d.missing(err, name)
+		}
+		if err := change(&doc); err != nil {
+			return doc, err
+		}
+		key := d.key(doc)
+		tag, err := d.store.pool.Exec(ctx, "UPDATE "+d.table+" SET name = $2, subject = $3, data = $4 WHERE id = $1 AND data = $5",
+			key.id, key.name, key.subject, d.store.seal(d.stored(&doc)), before)
+		if err != nil || tag.RowsAffected() == 1 {
+			return doc, d.taken(err, key.name)
+		}
+	}
+}
+
+// Delete removes a document.
+func (d Documents[T]) Delete(ctx context.Context, project uuid.UUID, name string) error {
+	_, err := scanID(d.store.pool.QueryRow(ctx, "DELETE FROM "+d.table+" WHERE project_id = $1 AND name = $2 RETURNING id", project, name))
+	return d.missing(err, name)
+}
+
+type storedDocument struct {
+	Document any `json:"document"`
+	Secret   any `json:"secret,omitempty"`
+}
+
+func (d Documents[T]) stored(doc *T) *storedDocument {
+	if d.secret == nil {
+		return &storedDocument{Document: doc}
+	}
+	return &storedDocument{Document: doc, Secret: d.secret(doc)}
+}
+
+func (d Documents[T]) scan(row pgx.Row) (doc T, err error) {
+	err = row.Scan(d.store.opened(d.stored(&doc)))
+	return doc, err
+}
+
+func (d Documents[T]) missing(err error, name string) error {
+	return missing(err, "this project has no %s %q", strings.ReplaceAll(d.Noun, "_", " "), name)
+}
+
+func (d Documents[T]) taken(err error, name string) error {
+	switch sqlState(err) {
+	case uniqueViolation:
+		return &core.Error{Kind: core.Conflict, Field: "name", Message: fmt.Sprintf("%q exists already: change that one, or choose another name", name)}
+	case foreignKeyViolation:
+		return errNoProject
+	}
+	return err
+}

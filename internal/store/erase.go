@@ -1,0 +1,118 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// eraseBatch is how many sessions one transaction deletes.
+const eraseBatch = 500
+
+// settled selects sessions in which nothing runs and nothing is owed.
+const settled = `NOT EXISTS (SELECT FROM jobs WHERE jobs.session_id = sessions.id
+	AND (jobs.finished_at IS NULL OR EXISTS (SELECT FROM outbox WHERE outbox.job_id = jobs.id)))`
+
+// DeleteSession deletes a settled session with its jobs, their subagents, steps and deliveries.
+func (s *Store) DeleteSession(ctx context.Context, id uuid.UUID) error {
+	return s.transact(ctx, func(tx tx) error {
+		// Locked first, so that the check sees a turn that is being accepted.
+		if _, err := tx.Exec(ctx, "SELECT FROM sessions WHERE id = $1 FOR UPDATE", id); err != nil {
+			return err
+		}
+		tag, err := tx.Exec(ctx, "DELETE FROM sessions WHERE id = $1 AND parent_job_id IS NULL AND "+settled, id)
+		if err == nil && tag.RowsAffected() == 0 {
+			return core.Errorf(core.Conflict, "this session is a subagent's, has a turn that has not ended, or owes a callback: cancel the turn or wait, then delete it")
+		}
+		return err
+	})
+}
+
+// DeleteJob deletes a settled job, and its session if that is left empty.
+func (s *Store) DeleteJob(ctx context.Context, job core.Job) error {
+	return s.transact(ctx, func(tx tx) error {
+		if _, err := tx.Exec(ctx, "SELECT FROM sessions WHERE id = $1 FOR UPDATE", job.SessionID); err != nil {
+			return err
+		}
+		tag, err := tx.Exec(ctx, `DELETE FROM jobs WHERE id = $1 AND parent_id IS NULL AND finished_at IS NOT NULL
+			AND NOT EXISTS (SELECT FROM outbox WHERE job_id = $1)`, job.ID)
+		if err != nil {
+			return err
+		}
+		if tag.RowsAffected() == 0 {
+			return core.Errorf(core.Conflict, "this job is a subagent, has not ended, or owes a callback: cancel it or wait, then delete it")
+		}
+		// A later turn's summary may quote the job, so the conversation is summarised afresh.
+		_, err = tx.Exec(ctx, `
+			WITH summaries AS (DELETE FROM steps USING jobs WHERE steps.job_id = jobs.id AND session_id = $1 AND kind = $2 AND jobs.id > $3),
+				flags AS (UPDATE jobs SET compacted = false WHERE session_id = $1 AND compacted AND id > $3)
+			DELETE FROM sessions WHERE id = $1 AND NOT EXISTS (SELECT FROM jobs WHERE session_id = $1)`, job.SessionID, core.Compacted, job.ID)
+		return err
+	})
+}
+
+// EraseSubject stops and deletes all that ran, or would run, as a subject. A disabled subject stays disabled.
+func (s *Store) EraseSubject(ctx context.Context, project uuid.UUID, subject string) error {
+	for _, table := range []string{"schedules", "triggers"} {
+		if _, err := s.pool.Exec(ctx, "DELETE FROM "+table+" WHERE project_id = $1 AND subject = $2", project, subject); err != nil {
+			return err
+		}
+	}
+	return s.erase(ctx, func() *where { return inProject(project).and("subject = ?", subject) })
+}
+
+// DeleteProject stops and deletes all that a project has. If it is cut short, calling it again finishes.
+func (s *Store) DeleteProject(ctx context.Context, project uuid.UUID) error {
+	everything := func() *where { return inProject(project) }
+	if err := s.erase(ctx, everything); err != nil {
+		return err
+	}
+	_, err := s.pool.Exec(ctx, `
+		WITH owed AS (DELETE FROM outbox WHERE project_id = $1), log AS (DELETE FROM deliveries WHERE project_id = $1)
+		DELETE FROM projects WHERE id = $1`, project)
+	if err != nil {
+		return err
+	}
+	return s.erase(ctx, everything) // what was accepted before the keys went
+}
+
+func (s *Store) erase(ctx context.Context, selection func() *where) error {
+	if err := s.endAll(ctx, selection(), core.Failf(core.CodeCancelled, "its data was erased")); err != nil {
+		return err
+	}
+	return s.deleteInBatches(ctx, "sessions", selection())
+}
+
+// Expire applies every project's retention.
+func (s *Store) Expire(ctx context.Context) error {
+	projects, err := s.Projects(ctx)
+	for _, p := range projects {
+		if p.RetentionDays == 0 {
+			continue
+		}
+		old := Period{Until: core.Now().AddDate(0, 0, -p.RetentionDays)}
+		err = errors.Join(err,
+			s.deleteInBatches(ctx, "sessions", inProject(p.ID).during(old).and("updated_at < ? AND parent_job_id IS NULL AND "+settled, old.Until)),
+			s.deleteInBatches(ctx, "deliveries", inProject(p.ID).during(old).and("kind = 'event' AND job_id IS NULL")))
+	}
+	return err
+}
+
+func (s *Store) deleteInBatches(ctx context.Context, table string, w *where) error {
+	sql := fmt.Sprintf("DELETE FROM %[1]s WHERE id IN (SELECT id FROM %[1]s%[2]s LIMIT %[3]d FOR UPDATE)", table, w, eraseBatch)
+	for more := true; more; {
+		err := s.transact(ctx, func(tx tx) error {
+			tag, err := tx.Exec(ctx, sql, w.args...)
+			more = tag.RowsAffected() > 0
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package store
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+const jobColumns = `jobs.id, jobs.project_id, jobs.status, jobs.agent, jobs.outcome, jobs.error_code, jobs.session_id, jobs.parent_id,
+	jobs.subject, jobs.tenant_id, jobs.source, jobs.source_id, jobs.created_at, jobs.finished_at, jobs.model_calls,
+	jobs.input_tokens, jobs.output_tokens, jobs.cached_tokens, jobs.estimated, jobs.metadata, jobs.unavailable_tools,
+	jobs.callback_status, jobs.callback_attempts, jobs.last_seq`
+
+// unfinished is written on status, not finished_at, because that is what the indexes hold.
+const unfinished = "status IN ('queued', 'running', 'waiting')"
+
+const noJob = "there is no such job"
+
+// outcome is the sealed part of a job's end.
+type outcome struct {
+	Result core.Object `json:"result,omitempty"`
+	Error  *string     `json:"error,omitempty"`
+}
+
+// scanJobAnd reads jobColumns, then whatever the query selects after them.
+func (s *Store) scanJobAnd(row pgx.Row, more ...any) (j core.Job, err error) {
+	var end outcome
+	var callback *core.CallbackStatus
+	var attempts int
+	j.UnavailableTools = []core.UnavailableTool{}
+	err = row.Scan(append([]any{
+		&j.ID, &j.ProjectID, &j.Status, &j.Agent, s.opened(&end), &j.ErrorCode, &j.SessionID, &j.ParentJobID,
+		&j.Subject, &j.TenantID, &j.Source, &j.SourceID, &j.CreatedAt, &j.FinishedAt, &j.ModelCalls,
+		&j.Usage.InputTokens, &j.Usage.OutputTokens, &j.Usage.CachedTokens, &j.Usage.Estimated, s.opened(&j.Metadata), s.opened(&j.UnavailableTools),
+		&callback, &attempts, &j.LastSeq,
+	}, more...)...)
+	j.AgentType, j.Result, j.Error = core.AgentType(j.Agent), end.Result, end.Error
+	j.Usage.TotalTokens = j.Usage.InputTokens + j.Usage.OutputTokens
+	if j.FinishedAt != nil {
+		j.LatencyMS = new(core.Millis(j.FinishedAt.Sub(j.CreatedAt)))
+	}
+	if callback != nil {
+		j.Callback = &core.CallbackState{Status: *callback, Attempts: attempts}
+	}
+	return j, err
+}
+
+func (s *Store) scanJob(row pgx.Row) (core.Job, error) { return s.scanJobAnd(row) }
+
+// Job returns a job that the caller reaches.
+func (s *Store) Job(ctx context.Context, caller core.Caller, id uuid.UUID) (core.Job, error) {
+	w := visibleTo(caller).and("id = ?", id)
+	job, err := s.scanJob(s.pool.QueryRow(ctx, "SELECT "+jobColumns+" FROM jobs"+w.String(), w.args...))
+	return job, missing(err, noJob)
+}
+
+// JobFilter narrows a list of jobs.
+type JobFilter struct {
+	Status         core.Status         `query:"status" enum:"queued,running,waiting,completed,failed,cancelled"`
+	Agent          string              `query:"agent"`
+	Subject        string              `query:"subject"`
+	TenantID       string              `query:"tenant_id"`
+	CallbackStatus core.CallbackStatus `query:"callback_status" enum:"pending,delivered,failed"`
+	SessionID      uuid.UUID           `query:"session_id" format:"uuid"`
+	ParentJobID    uuid.UUID           `query:"parent_job_id" format:"uuid"`
+	SourceID       uuid.UUID           `query:"source_id" format:"uuid" doc:"A schedule or a trigger."`
+	Period
+}
+
+// Jobs returns a page of the jobs that the caller reaches.
+func (s *Store) Jobs(ctx context.Context, caller core.Caller, f JobFilter, p core.Paging) (core.Page[core.Job], error) {
+	w := visibleTo(caller).during(f.Period)
+	equal(w, "status", f.Status)
+	equal(w, "agent", f.Agent)
+	equal(w, "subject", f.Subject)
+	equal(w, "tenant_id", f.TenantID)
+	equal(w, "callback_status", f.CallbackStatus)
+	equal(w, "session_id", f.SessionID)
+	equal(w, "parent_id", f.ParentJobID)
+	equal(w, "source_id", f.SourceID)
+	return newestFirst(ctx, s.pool, "SELECT "+jobColumns+" FROM jobs", w, p, s.scanJob, func(j core.Job) uuid.UUID { return j.ID })
+}
+
+// Backlog counts a project's unfinished jobs, up to limit.
+func (s *Store) Backlog(ctx context.Context, project uuid.UUID, limit int) (n int, err error) {
+	err = s.pool.QueryRow(ctx, "SELECT count(*) FROM (SELECT FROM jobs WHERE project_id = $1 AND "+unfinished+" LIMIT $2) open", project, limit).Scan(&n)
+	return n, err
+}

@@ -1,0 +1,63 @@
+package store
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+const keyColumns = "id, name, prefix, created_at"
+
+func scanKey(row pgx.Row) (k core.Key, err error) {
+	err = row.Scan(&k.ID, &k.Name, &k.Prefix, &k.CreatedAt)
+	return k, missing(err, "this project has no such key")
+}
+
+// InsertKey stores a key's hash.
+func (s *Store) InsertKey(ctx context.Context, project uuid.UUID, key core.Key, hash []byte) error {
+	_, err := s.pool.Exec(ctx, "INSERT INTO api_keys (id, project_id, name, prefix, hash, created_at) VALUES ($1, $2, $3, $4, $5, $6)",
+		key.ID, project, key.Name, key.Prefix, hash, key.CreatedAt)
+	if sqlState(err) == foreignKeyViolation {
+		return errNoProject
+	}
+	return err
+}
+
+// KeyHolder returns the caller that a key's hash stands for.
+func (s *Store) KeyHolder(ctx context.Context, hash []byte) (caller core.Caller, err error) {
+	err = s.pool.QueryRow(ctx, "SELECT project_id, id FROM api_keys WHERE hash = $1", hash).Scan(&caller.ProjectID, &caller.KeyID)
+	return caller, missing(err, "there is no such key")
+}
+
+// Key returns one key.
+func (s *Store) Key(ctx context.Context, project, id uuid.UUID) (core.Key, error) {
+	return scanKey(s.pool.QueryRow(ctx, "SELECT "+keyColumns+" FROM api_keys WHERE project_id = $1 AND id = $2", project, id))
+}
+
+// Keys returns a page of a project's keys.
+func (s *Store) Keys(ctx context.Context, project uuid.UUID, p core.Paging) (core.Page[core.Key], error) {
+	return newestFirst(ctx, s.pool, "SELECT "+keyColumns+" FROM api_keys", inProject(project), p, scanKey, func(k core.Key) uuid.UUID { return k.ID })
+}
+
+// RenameKey changes a key's name.
+func (s *Store) RenameKey(ctx context.Context, project, id uuid.UUID, name string) (core.Key, error) {
+	return scanKey(s.pool.QueryRow(ctx, "UPDATE api_keys SET name = $3 WHERE project_id = $1 AND id = $2 RETURNING "+keyColumns, project, id, name))
+}
+
+// RevokeKey deletes a key, unless that would lock the project out.
+func (s *Store) RevokeKey(ctx context.Context, project, id uuid.UUID) error {
+	return s.transact(ctx, func(tx tx) error {
+		keys, err := all(ctx, tx, scanID, "SELECT id FROM api_keys WHERE project_id = $1 ORDER BY id FOR UPDATE", project)
+		if err != nil {
+			return err
+		}
+		if len(keys) == 1 && keys[0] == id {
+			return core.Errorf(core.Conflict, "this is the project's last key: create another one first")
+		}
+		_, err = scanKey(tx.QueryRow(ctx, "DELETE FROM api_keys WHERE project_id = $1 AND id = $2 RETURNING "+keyColumns, project, id))
+		return err
+	})
+}

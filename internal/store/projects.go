@@ -1,0 +1,91 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+const projectColumns = "id, name, cors_origins, retention_days, created_at"
+
+var errNoProject = core.Errorf(core.NotFound, "there is no such project")
+
+func scanProject(row pgx.Row) (p core.Project, err error) {
+	err = row.Scan(&p.ID, &p.Name, &p.CORSOrigins, &p.RetentionDays, &p.CreatedAt)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return p, errNoProject
+	}
+	return p, err
+}
+
+// CreateProject stores a project with default settings.
+func (s *Store) CreateProject(ctx context.Context, name string) (core.Project, error) {
+	return scanProject(s.pool.QueryRow(ctx, "INSERT INTO projects (id, name, created_at) VALUES ($1, $2, $3) RETURNING "+projectColumns,
+		core.NewID(), name, core.Now()))
+}
+
+// Project returns one project.
+func (s *Store) Project(ctx context.Context, id uuid.UUID) (core.Project, error) {
+	return scanProject(s.pool.QueryRow(ctx, "SELECT "+projectColumns+" FROM projects WHERE id = $1", id))
+}
+
+// Projects returns every project, oldest first.
+func (s *Store) Projects(ctx context.Context) ([]core.Project, error) {
+	return all(ctx, s.pool, scanProject, "SELECT "+projectColumns+" FROM projects ORDER BY id")
+}
+
+// UpdateProject changes a project's settings.
+func (s *Store) UpdateProject(ctx context.Context, id uuid.UUID, change func(*core.ProjectSettings) error) (p core.Project, err error) {
+	err = s.transact(ctx, func(tx tx) (err error) {
+		if p, err = scanProject(tx.QueryRow(ctx, "SELECT "+projectColumns+" FROM projects WHERE id = $1 FOR NO KEY UPDATE", id)); err != nil {
+			return err
+		}
+		if err := change(&p.ProjectSettings); err != nil {
+			return err
+		}
+		p.CORSOrigins = append([]string{}, p.CORSOrigins...)
+		_, err = tx.Exec(ctx, "UPDATE projects SET name = $2, cors_origins = $3, retention_days = $4 WHERE id = $1", id, p.Name, p.CORSOrigins, p.RetentionDays)
+		return err
+	})
+	return p, err
+}
+
+// AllowsOrigin reports whether a project lists a browser origin. A preflight names no project: uuid.Nil asks about all.
+func (s *Store) AllowsOrigin(ctx context.Context, project uuid.UUID, origin string) (allowed bool, err error) {
+	w := new(where).and("? = ANY (cors_origins)", origin)
+	equal(w, "id", project)
+	err = s.pool.QueryRow(ctx, "SELECT EXISTS (SELECT FROM projects"+w.String()+")", w.args...).Scan(&allowed)
+	return allowed, err
+}
+
+// Revision is a number that rises whenever the project's agents, tools or MCP servers change.
+func (s *Store) Revision(ctx context.Context, project uuid.UUID) (revision int64, err error) {
+	err = s.pool.QueryRow(ctx, "SELECT revision FROM projects WHERE id = $1", project).Scan(&revision)
+	return revision, missing(err, "%s", errNoProject.Message)
+}
+
+// EventsHook returns where a project's events go, or nil.
+func (s *Store) EventsHook(ctx context.Context, project uuid.UUID) (hook *core.EventsHook, err error) {
+	err = s.pool.QueryRow(ctx, "SELECT events_hook FROM projects WHERE id = $1", project).Scan(s.opened(&hook))
+	return hook, missing(err, "%s", errNoProject.Message)
+}
+
+// UpdateEventsHook replaces the hook with what change returns. Either may be nil.
+func (s *Store) UpdateEventsHook(ctx context.Context, project uuid.UUID, change func(*core.EventsHook) (*core.EventsHook, error)) error {
+	return s.transact(ctx, func(tx tx) error {
+		var hook *core.EventsHook
+		if err := tx.QueryRow(ctx, "SELECT events_hook FROM projects WHERE id = $1 FOR NO KEY UPDATE", project).Scan(s.opened(&hook)); err != nil {
+			return missing(err, "%s", errNoProject.Message)
+		}
+		hook, err := change(hook)
+		if err != nil {
+			return err
+		}
+		_, err = tx.Exec(ctx, "UPDATE projects SET events_hook = $2 WHERE id = $1", project, s.sealIf(hook != nil, hook))
+		return err
+	})
+}

@@ -1,0 +1,120 @@
+package store
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// where builds a WHERE clause from only the filters that are set, so that each mix of them gets its own index.
+type where struct {
+	clauses []string
+	args    []any
+}
+
+func inProject(project uuid.UUID) *where { return new(where).and("project_id = ?", project) }
+
+// visibleTo is the one rule for who reaches a job or a session: a token, only its own subject's in its own tenant.
+func visibleTo(caller core.Caller) *where {
+	w := inProject(caller.ProjectID)
+	if token := caller.Token; token != nil {
+		w.and("subject = ? AND coalesce(tenant_id, '') = ?", token.Subject, token.TenantID)
+	}
+	return w
+}
+
+// and adds a clause in which each ? stands for the next argument.
+func (w *where) and(clause string, args ...any) *where {
+	for _, arg := range args {
+		w.args = append(w.args, arg)
+		clause = strings.Replace(clause, "?", "$"+strconv.Itoa(len(w.args)), 1)
+	}
+	w.clauses = append(w.clauses, clause)
+	return w
+}
+
+// equal adds a filter on a column if value is not its type's zero.
+func equal[T comparable](w *where, column string, value T) {
+	if core.NonZero(value) != nil {
+		w.and(column+" = ?", value)
+	}
+}
+
+// Period selects rows by when they were made.
+type Period struct {
+	Since time.Time `query:"since" doc:"Made at or after this time."`
+	Until time.Time `query:"until" doc:"Made before this time."`
+}
+
+// during bounds the id too, which is what the indexes hold. An id is made within idSlack of its row's time.
+func (w *where) during(p Period) *where {
+	const idSlack = time.Minute
+	if !p.Since.IsZero() {
+		w.and("id >= ? AND created_at >= ?", firstID(p.Since.Add(-idSlack)), p.Since)
+	}
+	if !p.Until.IsZero() {
+		w.and("id < ? AND created_at < ?", firstID(p.Until.Add(idSlack)), p.Until)
+	}
+	return w
+}
+
+// firstID is the lowest UUIDv7 of a millisecond.
+func firstID(t time.Time) (id uuid.UUID) {
+	binary.BigEndian.PutUint64(id[:], uint64(max(t.UnixMilli(), 0))<<16)
+	return id
+}
+
+func (w *where) String() string { return " WHERE " + strings.Join(w.clauses, " AND ") }
+
+type querier interface {
+	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
+	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
+}
+
+type scanner[T any] func(pgx.Row) (T, error)
+
+func all[T any](ctx context.Context, db querier, scan scanner[T], sql string, args ...any) ([]T, error) {
+	rows, _ := db.Query(ctx, sql, args...) // the error comes back through rows
+	return collect(rows, scan)
+}
+
+func collect[T any](rows pgx.Rows, scan scanner[T]) ([]T, error) {
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (T, error) { return scan(row) })
+}
+
+func scanID(row pgx.Row) (id uuid.UUID, err error) {
+	err = row.Scan(&id)
+	return id, err
+}
+
+// newestFirst returns a page of a table that has an id.
+func newestFirst[T any](ctx context.Context, db querier, selection string, w *where, p core.Paging, scan scanner[T], id func(T) uuid.UUID) (core.Page[T], error) {
+	if p.Cursor != "" {
+		before, err := uuid.Parse(p.Cursor)
+		if err != nil {
+			return core.Page[T]{}, core.ErrBadCursor
+		}
+		w.and("id < ?", before)
+	}
+	return page(ctx, db, selection+w.String()+" ORDER BY id DESC", w.args, p, scan, func(item T) string { return id(item).String() })
+}
+
+// page runs an ordered query. It is planned for its own arguments each time, because a plan
+// that suits a common value, such as status completed, can read a whole table for a rare one.
+func page[T any](ctx context.Context, db querier, sql string, args []any, p core.Paging, scan scanner[T], cursor func(T) string) (core.Page[T], error) {
+	args = append([]any{pgx.QueryExecModeCacheDescribe}, args...)
+	items, err := all(ctx, db, scan, fmt.Sprintf("%s LIMIT %d", sql, p.Size()+1), args...)
+	if err != nil || len(items) <= p.Size() {
+		return core.Page[T]{Data: items}, err
+	}
+	items = items[:p.Size()]
+	return core.Page[T]{Data: items, NextCursor: new(cursor(items[len(items)-1]))}, nil
+}

@@ -1,0 +1,62 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+const (
+	stepColumns   = "steps.job_id, jobs.turn, steps.seq, steps.kind, steps.created_at, steps.data"
+	stepTables    = " FROM jobs JOIN steps ON steps.job_id = jobs.id"
+	stepSelection = "SELECT " + stepColumns + stepTables
+)
+
+func (s *Store) scanStepAnd(row pgx.Row, more ...any) (step core.Step, err error) {
+	err = row.Scan(append([]any{&step.JobID, &step.Turn, &step.Seq, &step.Kind, &step.At, s.opened(&step)}, more...)...)
+	return step, err
+}
+
+func (s *Store) scanStep(row pgx.Row) (core.Step, error) { return s.scanStepAnd(row) }
+
+// StepsBetween returns a job's steps after one number and up to another, in order.
+func (s *Store) StepsBetween(ctx context.Context, job uuid.UUID, after, upTo int) ([]core.Step, error) {
+	return all(ctx, s.pool, s.scanStep, stepSelection+" WHERE jobs.id = $1 AND steps.seq > $2 AND steps.seq <= $3 ORDER BY steps.seq", job, after, upTo)
+}
+
+// Reading asks for a page of a transcript.
+type Reading struct {
+	Order string `query:"order" enum:"desc,asc" doc:"desc, the default, is newest first."`
+	core.Paging
+}
+
+// Steps returns a page of everything that a job did.
+func (s *Store) Steps(ctx context.Context, job uuid.UUID, r Reading) (core.Page[core.Step], error) {
+	return s.transcript(ctx, new(where).and("jobs.id = ?", job), r)
+}
+
+// Messages returns a page of what was said and called in a session.
+func (s *Store) Messages(ctx context.Context, session uuid.UUID, r Reading) (core.Page[core.Step], error) {
+	kinds := []core.StepKind{core.Accepted, core.Replied, core.ToolCalled, core.ClientAsked, core.ToolReturned}
+	return s.transcript(ctx, new(where).and("jobs.session_id = ? AND steps.kind = ANY (?::text[])", session, kinds), r)
+}
+
+func (s *Store) transcript(ctx context.Context, w *where, r Reading) (core.Page[core.Step], error) {
+	beyond, order := "<", " ORDER BY jobs.turn DESC, steps.seq DESC"
+	if r.Order == "asc" {
+		beyond, order = ">", " ORDER BY jobs.turn, steps.seq"
+	}
+	if r.Cursor != "" {
+		var turn, seq int32
+		if _, err := fmt.Sscanf(r.Cursor, "%d.%d", &turn, &seq); err != nil {
+			return core.Page[core.Step]{}, core.ErrBadCursor
+		}
+		w.and("jobs.turn "+beyond+"= ? AND (jobs.turn, steps.seq) "+beyond+" (?, ?)", turn, turn, seq)
+	}
+	return page(ctx, s.pool, stepSelection+w.String()+order, w.args, r.Paging, s.scanStep,
+		func(step core.Step) string { return fmt.Sprintf("%d.%d", step.Turn, step.Seq) })
+}

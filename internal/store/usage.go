@@ -1,0 +1,50 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// maxUsageRows bounds an answer that cannot be paged.
+const maxUsageRows = 10_000
+
+// UsageQuery says which jobs to sum, and by what.
+type UsageQuery struct {
+	GroupBy  []string `query:"group_by" enum:"subject,tenant,agent,day" doc:"Comma-separated. Without it, one total."`
+	Subject  string   `query:"subject"`
+	TenantID string   `query:"tenant_id"`
+	Agent    string   `query:"agent"`
+	Period
+}
+
+// Usage sums a project's jobs: the latest day first, then the largest use.
+func (s *Store) Usage(ctx context.Context, project uuid.UUID, q UsageQuery) ([]core.UsageRow, error) {
+	w := inProject(project).during(q.Period)
+	equal(w, "subject", q.Subject)
+	equal(w, "tenant_id", q.TenantID)
+	equal(w, "agent", q.Agent)
+	by := func(name, column string) string {
+		if slices.Contains(q.GroupBy, name) {
+			return column + ", "
+		}
+		return "NULL::text, "
+	}
+	sql := "SELECT " + by("subject", "subject") + by("tenant", "tenant_id") + by("agent", "agent") + by("day", "(created_at AT TIME ZONE 'UTC')::date::text") + `
+		count(*), sum(model_calls), sum(input_tokens)::bigint, sum(output_tokens)::bigint, sum(cached_tokens)::bigint,
+		sum(input_tokens + output_tokens)::bigint, bool_or(estimated) FROM jobs` + w.String() + " GROUP BY 1, 2, 3, 4 ORDER BY 4 DESC, 10 DESC"
+	scan := func(row pgx.Row) (r core.UsageRow, err error) {
+		err = row.Scan(&r.Subject, &r.TenantID, &r.Agent, &r.Day, &r.Jobs, &r.ModelCalls,
+			&r.InputTokens, &r.OutputTokens, &r.CachedTokens, &r.TotalTokens, &r.Estimated)
+		return r, err
+	}
+	rows, err := page(ctx, s.pool, sql, w.args, core.Paging{Limit: maxUsageRows}, scan, func(core.UsageRow) string { return "" })
+	if rows.NextCursor != nil {
+		return nil, core.Invalidf("group_by", "gives more than %d groups: narrow since and until, or group by less", maxUsageRows)
+	}
+	return rows.Data, err
+}

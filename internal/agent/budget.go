@@ -1,0 +1,27 @@
+package agent
+
+import (
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// checkBudget fails the job if it may make no further model call.
+func (r *Run) checkBudget() error {
+	if limit := r.Agent.StepLimit(); r.ModelCalls >= limit {
+		return core.Failf(core.CodeMaxSteps, "the agent made %d model calls without finishing: raise max_steps", limit)
+	}
+	return r.checkTokens()
+}
+
+func (r *Run) checkTokens() error {
+	if limit := r.Agent.MaxTokens; limit > 0 && r.Tokens >= limit {
+		return core.Failf(core.CodeMaxTokens, "the agent used %d of its %d tokens without finishing: raise max_tokens", r.Tokens, limit)
+	}
+	return nil
+}
+
+func (r *Run) timedOut() *core.Failure {
+	if r.lastRetry != nil {
+		return core.Failf(core.CodeTimeout, "the job's %s ran out while the model kept failing: %s", r.Agent.Timeout(), describe(r.lastRetry))
+	}
+	return core.Failf(core.CodeTimeout, "the job ran for %s without finishing: raise timeout_seconds", r.Agent.Timeout())
+}

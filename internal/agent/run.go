@@ -1,0 +1,144 @@
+// Package agent is the loop: transcript, model, tools, transcript. It knows no Temporal and no SQL.
+// All its state is in the steps that it has stored, so a new Run carries on where any other stopped.
+package agent
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/model"
+)
+
+// Journal stores a job's steps.
+type Journal interface {
+	// Append stores all the steps or none. After core.ErrStale, the Toolbox has the new catalog.
+	Append(ctx context.Context, steps []core.Step) error
+	// DrawModelCall returns a *core.Failure if a budget that the job shares with others is used up.
+	DrawModelCall(ctx context.Context) error
+}
+
+// Toolbox is a job's reach.
+type Toolbox interface {
+	// Tools is the catalog as it is now.
+	Tools(ctx context.Context) ([]core.Tool, error)
+	// Invoke runs a tool of the latest catalog and returns a ToolReturned step. Calls may overlap.
+	Invoke(ctx context.Context, call core.Call) (core.Step, error)
+	Subagent(ctx context.Context, id uuid.UUID) (core.Job, error)
+	// ClientUntil is when the job's client last counted, or will stop counting, as connected.
+	ClientUntil() time.Time
+}
+
+// Run is one stretch of work on a job.
+type Run struct {
+	Agent   core.AgentSpec
+	Project string
+	// History is the session so far. It ends with this job's own steps.
+	History []core.Step
+	// ModelCalls and Tokens are what the job, with its subagents, has used so far.
+	ModelCalls int
+	Tokens     int64
+
+	Model   model.Model
+	Toolbox Toolbox
+	Journal Journal
+	// Drain ends when the worker wants the job off its hands. Calls that were sent are seen through first.
+	Drain context.Context
+	// OnText gets a reply as it is written, and OnRestart is told when that text is void.
+	OnText    func(text string)
+	OnRestart func()
+
+	transcript transcript
+	unsaved    []core.Step
+	// lastRetry is why the current model call is being made again, if it is.
+	lastRetry *model.Error
+}
+
+// Outcome is where a run stopped. One of Result, Failure and Wait is set.
+type Outcome struct {
+	Result  core.Object
+	Failure *core.Failure
+	Wait    *core.Wait
+	// Unsaved steps must be stored together with the Result or the Failure.
+	Unsaved []core.Step
+}
+
+var errDrained = errors.New("the worker is stopping")
+
+// Continue works until the job is final or must wait. The job's time is up when ctx's deadline passes.
+// An error means that this run cannot go on, though another may.
+func (r *Run) Continue(ctx context.Context) (Outcome, error) {
+	for _, step := range r.History {
+		r.transcript.apply(step)
+	}
+	r.History = nil
+
+	outcome, err := r.loop(ctx)
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && !errors.Is(err, core.ErrFenced) {
+		err = r.timedOut()
+	}
+	if failure, ok := errors.AsType[*core.Failure](err); ok {
+		return Outcome{Failure: failure, Unsaved: r.unsaved}, nil
+	}
+	switch {
+	case errors.Is(err, errDrained):
+		return Outcome{Wait: again()}, r.save(ctx)
+	case errors.Is(err, core.ErrAnswered):
+		return Outcome{Wait: again()}, nil
+	}
+	return outcome, err
+}
+
+func (r *Run) loop(ctx context.Context) (Outcome, error) {
+	for {
+		if wait, err := r.settleCalls(ctx); wait != nil || err != nil {
+			return Outcome{Wait: wait}, err
+		}
+		if result, err := r.conclude(); result != nil || err != nil {
+			return Outcome{Result: result, Unsaved: r.unsaved}, err
+		}
+		if err := r.askModel(ctx); err != nil {
+			return Outcome{}, err
+		}
+	}
+}
+
+// stage adds a step that is stored with the next write. Nothing leaves the process before that write.
+func (r *Run) stage(step core.Step) {
+	step.At = core.Now()
+	r.transcript.apply(step)
+	r.unsaved = append(r.unsaved, step)
+}
+
+// save stores the staged steps and more. The transcript gets more only if that works.
+func (r *Run) save(ctx context.Context, more ...core.Step) error {
+	if len(r.unsaved)+len(more) == 0 {
+		return nil
+	}
+	for i := range more {
+		more[i].At = core.Now()
+	}
+	if err := r.Journal.Append(ctx, slices.Concat(r.unsaved, more)); err != nil {
+		return err
+	}
+	r.unsaved = nil
+	for _, step := range more {
+		r.transcript.apply(step)
+	}
+	return nil
+}
+
+// stopped returns why nothing new may start, if anything.
+func (r *Run) stopped(ctx context.Context) error {
+	if ctx.Err() == nil && r.Drain.Err() != nil {
+		return errDrained
+	}
+	return context.Cause(ctx)
+}
+
+// again asks for another run at once.
+func again() *core.Wait { return &core.Wait{Reason: core.ForWorker, Until: core.Now()} }

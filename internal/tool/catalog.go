@@ -1,0 +1,144 @@
+// Package tool decides which tools a run may reach, and why not, and runs each kind of tool.
+package tool
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// Stock is every tool that exists for a run, before its grant is applied.
+type Stock struct {
+	Builtin  []core.LocalTool
+	Webhooks []core.WebhookTool
+	// Subagents holds those of the agent's subagents that are still defined.
+	Subagents map[string]core.Agent
+	MCP       []Listing
+	// ClientConnected says that the job's client tools can be answered.
+	ClientConnected bool
+}
+
+// Entry is a tool in reach, with what it takes to run it.
+type Entry struct {
+	core.Tool
+	Subagent *core.Agent
+
+	local   *core.LocalTool
+	webhook *core.WebhookTool
+	server  *core.MCPServer
+	// remote is the tool's name on its MCP server.
+	remote string
+}
+
+// Catalog is what one run may reach. Everything else that exists is in Unavailable.
+type Catalog struct {
+	Entries     []Entry
+	Unavailable []core.UnavailableTool
+}
+
+// Decide is the one function that turns a grant into tools. Of two tools in reach with one name, the earlier kind wins:
+// built-in, webhook, subagent, MCP, client.
+func Decide(plan core.Plan, stock Stock) Catalog {
+	var c Catalog
+	taken := map[string]core.ToolKind{}
+	consider := func(e Entry, obstacle string) {
+		reason := cmp.Or(barred(plan, e.Tool), obstacle)
+		if kind, clash := taken[e.Name]; clash && reason == "" {
+			reason = fmt.Sprintf("name clash: a %s tool has the same name", kind)
+		}
+		if reason != "" {
+			c.Unavailable = append(c.Unavailable, core.UnavailableTool{Name: e.Name, Reason: reason})
+			return
+		}
+		e.Parameters = e.Arguments()
+		taken[e.Name], c.Entries = e.Kind, append(c.Entries, e)
+	}
+
+	for i, t := range stock.Builtin {
+		consider(Entry{Tool: core.Tool{ToolSpec: t.ToolSpec, Kind: core.KindBuiltin, Repeatable: true}, local: &stock.Builtin[i]}, "")
+	}
+	for i := range stock.Webhooks {
+		consider(webhookEntry(&stock.Webhooks[i]), "")
+	}
+	for _, name := range plan.Agent.Subagents {
+		consider(subagentEntry(plan, name, stock.Subagents))
+	}
+	for i := range stock.MCP {
+		listing := &stock.MCP[i]
+		if reason := listing.obstacle(plan); reason != "" {
+			c.Unavailable = append(c.Unavailable, core.UnavailableTool{Name: mcpPrefix(listing.Server) + "*", Reason: reason})
+		}
+		for _, spec := range listing.Tools {
+			consider(mcpEntry(&listing.Server, spec), "")
+		}
+	}
+	for _, spec := range plan.ClientTools {
+		obstacle := ""
+		if !stock.ClientConnected {
+			obstacle = "no client is connected"
+		}
+		consider(Entry{Tool: core.Tool{ToolSpec: spec, Kind: core.KindClient}}, obstacle)
+	}
+	return c
+}
+
+var capabilities = map[core.ToolKind]core.Capability{
+	core.KindWebhook:  core.CanWebhookTools,
+	core.KindSubagent: core.CanSubagents,
+	core.KindMCP:      core.CanMCPTools,
+	core.KindClient:   core.CanClientTools,
+}
+
+// barred returns why a plan does not reach a tool, or "".
+func barred(plan core.Plan, t core.Tool) string {
+	grant := plan.Grant
+	outside := func(names []string) bool { return names != nil && !slices.Contains(names, t.Name) }
+	// An agent's built-in tools and subagents are part of its definition. The others belong to the project or the client.
+	own := t.Kind == core.KindBuiltin || t.Kind == core.KindSubagent
+
+	switch needed, gated := capabilities[t.Kind]; {
+	case t.Kind == core.KindWebhook && grant.Subject == "":
+		return "no end-user: a job submitted with the project key gets no webhook tools; submit with a token"
+	case gated && !grant.Can(needed):
+		return lacks(needed)
+	case outside(grant.AllowedTools):
+		return "not on the grant's allow-list (allowed_tools)"
+	case t.ApprovalWindow > 0 && !grant.Can(core.CanApprovals):
+		return "requires approval, and " + lacks(core.CanApprovals)
+	case !own && outside(plan.Agent.Tools):
+		return "not among the agent's tools"
+	case !own && plan.Parent != nil && !slices.Contains(plan.Parent.Reach, reachName(t)):
+		return "out of the parent job's reach"
+	}
+	return ""
+}
+
+func lacks(c core.Capability) string { return fmt.Sprintf("the grant lacks the %s capability", c) }
+
+// Find returns the entry with a name.
+func (c Catalog) Find(name string) (Entry, bool) {
+	i := slices.IndexFunc(c.Entries, func(e Entry) bool { return e.Name == name })
+	if i < 0 {
+		return Entry{}, false
+	}
+	return c.Entries[i], true
+}
+
+// Lacking returns the first of the required tools that is out of reach, with the reason, or nil.
+func (c Catalog) Lacking(required []string) *core.UnavailableTool {
+	for _, name := range required {
+		if _, ok := c.Find(name); ok {
+			continue
+		}
+		for _, absent := range c.Unavailable {
+			if server, whole := strings.CutSuffix(absent.Name, "*"); absent.Name == name || whole && strings.HasPrefix(name, server) {
+				return &core.UnavailableTool{Name: name, Reason: absent.Reason}
+			}
+		}
+		return &core.UnavailableTool{Name: name, Reason: "the project has no such tool (a client tool cannot be required: no client is connected to an unattended run)"}
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+// Package api is the HTTP interface, on Gin. Its types are the one source of validation and of the OpenAPI document.
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/gin-gonic/gin"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/medcodes"
+	"github.com/nightshift-agents/nightshift/internal/service"
+)
+
+// The libraries' settings are global.
+func init() {
+	gin.SetMode(gin.ReleaseMode)
+	huma.ValidateStrictCasing = true
+	huma.DefaultArrayNullable = false
+	huma.NewError = validationProblem
+}
+
+// Options is what the API serves.
+type Options struct {
+	Service *service.Service
+	Codes   *medcodes.Library
+	Version string
+	// Ready returns an error while the process should get no traffic.
+	Ready func(context.Context) error
+}
+
+// New returns the API's handler.
+func New(opts Options) http.Handler {
+	engine, _ := build(opts)
+	return engine
+}
+
+// Document returns the OpenAPI document. It needs no running service.
+func Document(version string) *huma.OpenAPI {
+	_, api := build(Options{Version: version})
+	return api.OpenAPI()
+}
+
+func build(opts Options) (*gin.Engine, huma.API) {
+	engine := gin.New()
+	// A subject may contain a slash, so paths are matched as they came and unescaped by checkURL.
+	engine.UseEscapedPath, engine.UnescapePathValues = true, false
+	// A redirect would turn a POST into a GET in many clients.
+	engine.RedirectTrailingSlash, engine.HandleMethodNotAllowed = false, true
+	engine.Use(observe, checkURL, authenticate(opts.Service), readBody)
+	engine.NoRoute(func(c *gin.Context) { abort(c, core.Errorf(core.NotFound, "there is no such route: see /docs")) })
+	engine.NoMethod(func(c *gin.Context) {
+		writeProblem(c, newProblem(http.StatusMethodNotAllowed, "this route takes "+c.Writer.Header().Get("Allow")))
+	})
+
+	api := humagin.New(engine, describeAPI(opts.Version))
+	s := opts.Service
+	jobRoutes(routes{api, "Jobs"}, s)
+	streamRoutes(routes{api, "Jobs"}, s)
+	sessionRoutes(routes{api, "Sessions"}, s)
+	agentRoutes(routes{api, "Agents"}, s)
+	toolRoutes(routes{api, "Webhook tools"}, s)
+	mcpRoutes(routes{api, "MCP servers"}, s)
+	scheduleRoutes(routes{api, "Schedules"}, s)
+	triggerRoutes(routes{api, "Triggers"}, s)
+	deliveryRoutes(routes{api, "Callbacks and events"}, s)
+	accessRoutes(routes{api, "Access"}, s)
+	projectRoutes(routes{api, "Project"}, s)
+	if opts.Codes != nil || opts.Service == nil {
+		codeRoutes(routes{api, "Code research"}, opts.Codes)
+	}
+	healthRoutes(routes{api, "Health"}, opts.Ready)
+	finishDocument(api.OpenAPI())
+	return engine, api
+}

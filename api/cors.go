@@ -1,0 +1,32 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/gin-gonic/gin"
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/service"
+)
+
+// preflight carries no credential, so it passes for an origin that any project lists. The answer itself is
+// readable only by an origin of the caller's own project. X-API-Key is not allowed: a key does not belong in a browser.
+func preflight(c *gin.Context, s *service.Service) {
+	if allowOrigin(c, s, uuid.Nil) {
+		c.Header("Access-Control-Allow-Methods", "GET, POST")
+		c.Header("Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key, Last-Event-ID, Cache-Control, traceparent")
+		c.Header("Access-Control-Max-Age", "600")
+	}
+	c.AbortWithStatus(http.StatusNoContent)
+}
+
+func allowOrigin(c *gin.Context, s *service.Service, projectID uuid.UUID) bool {
+	c.Header("Vary", "Origin")
+	origin := c.GetHeader("Origin")
+	if origin == "" || !s.AllowsOrigin(c.Request.Context(), projectID, origin) {
+		return false
+	}
+	c.Header("Access-Control-Allow-Origin", origin)
+	c.Header("Access-Control-Expose-Headers", "Location, Retry-After")
+	return true
+}

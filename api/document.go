@@ -1,0 +1,81 @@
+package api
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/webhook"
+)
+
+const schemaPrefix = "#/components/schemas/"
+
+func describeAPI(version string) huma.Config {
+	described := huma.DefaultConfig("Nightshift", version)
+	described.Info.Description = "Runs AI-agent jobs when nobody is connected. An accepted job always ends, " +
+		"a side effect is never silently repeated, and no run reaches more than its grant."
+	described.Info.License = &huma.License{Name: "Apache-2.0", Identifier: "Apache-2.0"}
+	// No $schema field in answers: a body has exactly the fields that are documented.
+	described.CreateHooks, described.SchemasPath = nil, ""
+	described.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[core.Object](), reflect.TypeFor[map[string]any]())
+	described.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		"projectKey": {Type: "apiKey", In: "header", Name: "X-API-Key", Description: "A project key: kp_live_… or, in development, kp_test_…"},
+		"token":      {Type: "http", Scheme: "bearer", Description: "An end-user's token"},
+	}
+	return described
+}
+
+// finishDocument adds what the operations' types cannot say.
+func finishDocument(doc *huma.OpenAPI) {
+	doc.Webhooks = map[string]*huma.PathItem{
+		"callback":     outbound[core.CallbackBody](doc, "A job has ended", webhook.CallbackHeader),
+		"toolCall":     outbound[core.ToolCallBody](doc, "An agent calls a webhook tool", webhook.ToolHeader),
+		"projectEvent": outbound[core.ProjectEvent](doc, "Something happened in the project", webhook.EventHeader),
+	}
+	// A pointer to a struct is written as null unless it is omitted.
+	registry := doc.Components.Schemas
+	for name, described := range registry.Map() {
+		t := registry.TypeFromRef(schemaPrefix + name)
+		if t == nil {
+			continue
+		}
+		for _, field := range reflect.VisibleFields(t) {
+			key := field.Tag.Get("json")
+			if property := described.Properties[key]; property != nil && property.Ref != "" && field.Type.Kind() == reflect.Pointer {
+				described.Properties[key] = &huma.Schema{Description: property.Description, AnyOf: []*huma.Schema{{Ref: property.Ref}, {Type: "null"}}}
+			}
+		}
+	}
+}
+
+func schemaOf[T any](doc *huma.OpenAPI) *huma.Schema {
+	return doc.Components.Schemas.Schema(reflect.TypeFor[T](), true, "")
+}
+
+func outbound[T any](doc *huma.OpenAPI, summary, header string) *huma.PathItem {
+	return &huma.PathItem{Post: &huma.Operation{
+		Summary:     summary,
+		Description: "Signed in " + header + " and in the Standard Webhooks headers.",
+		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"application/json": {Schema: schemaOf[T](doc)}}},
+		Responses:   map[string]*huma.Response{"2XX": {Description: "Received"}},
+	}}
+}
+
+// patch is the body of a PATCH: any of T's fields.
+type patch[T any] struct{ core.Object }
+
+// Schema implements huma.SchemaProvider.
+func (patch[T]) Schema(registry huma.Registry) *huma.Schema {
+	t := reflect.TypeFor[T]()
+	partial := huma.SchemaFromType(registry, t)
+	described := &huma.Schema{
+		Type: huma.TypeObject, Properties: partial.Properties, AdditionalProperties: false,
+		Description: "Each field that is sent replaces the old value whole. null resets it.",
+	}
+	described.PrecomputeMessages()
+	name := strings.TrimSuffix(t.Name(), "Spec") + "Patch"
+	registry.Map()[name] = described
+	return &huma.Schema{Ref: schemaPrefix + name}
+}

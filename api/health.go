@@ -1,0 +1,19 @@
+package api
+
+import (
+	"context"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// Health is the answer of a process that is well.
+type Health struct {
+	Status string `json:"status" enum:"ok"`
+}
+
+func healthRoutes(r routes, ready func(context.Context) error) {
+	answer(r, op{"GET /healthz", 200, "health", "Whether the process is up"},
+		func(context.Context, core.Caller, *none) (Health, error) { return Health{"ok"}, nil })
+	answer(r, op{"GET /readyz", 200, "ready", "Whether the process can accept jobs"},
+		func(ctx context.Context, _ core.Caller, _ *none) (Health, error) { return Health{"ok"}, ready(ctx) })
+}

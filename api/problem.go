@@ -1,0 +1,141 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"maps"
+	"math"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/gin-gonic/gin"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/store"
+)
+
+// Problem is an RFC 9457 problem document.
+type Problem struct {
+	Type   string       `json:"type"`
+	Title  string       `json:"title"`
+	Status int          `json:"status"`
+	Detail string       `json:"detail" doc:"What is wrong, and the fix."`
+	Errors []FieldError `json:"errors,omitempty"`
+
+	headers http.Header
+}
+
+// FieldError is one wrong field. It never repeats the value, which may be a secret.
+type FieldError struct {
+	Field   string `json:"field"`
+	Message string `json:"message"`
+}
+
+const (
+	problemType = "application/problem+json"
+	// maxFieldErrors keeps the answer to a very wrong body small.
+	maxFieldErrors = 10
+	// statusClientLeft is logged for a request whose caller hung up. Nobody receives it.
+	statusClientLeft = 499
+)
+
+var statuses = map[core.ErrorKind]int{
+	core.Malformed:    http.StatusBadRequest,
+	core.Invalid:      http.StatusUnprocessableEntity,
+	core.Unauthorized: http.StatusUnauthorized,
+	core.Forbidden:    http.StatusForbidden,
+	core.NotFound:     http.StatusNotFound,
+	core.Conflict:     http.StatusConflict,
+	core.TooLarge:     http.StatusRequestEntityTooLarge,
+	core.TooMany:      http.StatusTooManyRequests,
+	core.Unavailable:  http.StatusServiceUnavailable,
+}
+
+func (p *Problem) Error() string { return p.Detail }
+
+// GetStatus implements huma.StatusError.
+func (p *Problem) GetStatus() int { return p.Status }
+
+// GetHeaders implements huma.HeadersError.
+func (p *Problem) GetHeaders() http.Header { return p.headers }
+
+// ContentType implements huma.ContentTypeFilter.
+func (p *Problem) ContentType(string) string { return problemType }
+
+func newProblem(status int, detail string) *Problem {
+	return &Problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: detail, headers: http.Header{}}
+}
+
+// problemOf is the one place where an error becomes an answer. Only a core.Error's words reach the caller.
+func problemOf(ctx context.Context, err error) *Problem {
+	public, ok := errors.AsType[*core.Error](err)
+	switch {
+	case ok:
+	case ctx.Err() != nil:
+		return newProblem(statusClientLeft, "the request was abandoned")
+	case store.Down(err):
+		slog.Warn("PostgreSQL is away", "error", err)
+		public = &core.Error{Kind: core.Unavailable, RetryAfter: time.Second, Message: "the database cannot be reached: try again, with an Idempotency-Key if this was a submit"}
+	default:
+		slog.Error("a request failed", "error", err)
+		return newProblem(http.StatusInternalServerError, "something went wrong on the server, whose log says what")
+	}
+	p := newProblem(statuses[public.Kind], public.Error())
+	if public.Field != "" {
+		p.Errors = []FieldError{{public.Field, public.Message}}
+	}
+	if public.RetryAfter > 0 {
+		p.headers.Set("Retry-After", strconv.Itoa(int(math.Ceil(public.RetryAfter.Seconds()))))
+	}
+	if public.Kind == core.Unauthorized {
+		p.headers.Set("WWW-Authenticate", "Bearer")
+	}
+	return p
+}
+
+var missingProperty = regexp.MustCompile(`^expected required property (\S+) to be present$`)
+
+// validationProblem words huma's findings as ours.
+func validationProblem(status int, message string, errs ...error) huma.StatusError {
+	p := newProblem(status, message)
+	var details []string
+	for _, err := range errs[:min(len(errs), maxFieldErrors)] {
+		found, ok := errors.AsType[*huma.ErrorDetail](err)
+		if !ok {
+			continue
+		}
+		in, field, _ := strings.Cut(found.Location, ".")
+		reason := found.Message
+		switch missing := missingProperty.FindStringSubmatch(reason); {
+		case in == "path":
+			return newProblem(http.StatusNotFound, field+": there is nothing with that id, which should be a UUID")
+		case missing != nil:
+			field, reason = strings.TrimPrefix(field+"."+missing[1], "."), "is required: add it"
+		case reason == "unexpected property", reason == "unknown query parameter":
+			reason = "is not a field of this request: remove it, or check its spelling in /docs"
+		case status == http.StatusBadRequest:
+			reason = "is not JSON: " + reason
+		}
+		field = core.Cut(cmp.Or(field, in), 200)
+		p.Errors, details = append(p.Errors, FieldError{field, reason}), append(details, field+": "+reason)
+	}
+	if len(details) > 0 {
+		p.Detail = strings.Join(details, "; ")
+	}
+	return p
+}
+
+// abort answers with an error from outside an operation.
+func abort(c *gin.Context, err error) { writeProblem(c, problemOf(c.Request.Context(), err)) }
+
+func writeProblem(c *gin.Context, p *Problem) {
+	maps.Copy(c.Writer.Header(), p.headers)
+	c.Data(p.Status, problemType, core.JSON(p))
+	c.Abort()
+}

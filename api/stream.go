@@ -1,0 +1,79 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/service"
+	"github.com/nightshift-agents/nightshift/internal/sse"
+)
+
+type submitInput struct {
+	Agent          string `path:"agent" example:"assistant"`
+	IdempotencyKey string `header:"Idempotency-Key" maxLength:"512" doc:"The same key and body return the same job."`
+	Accept         string `header:"Accept" hidden:"true"`
+	Body           service.Submission
+}
+
+type eventsInput struct {
+	JobID       uuid.UUID `path:"job_id" format:"uuid"`
+	LastEventID int       `header:"Last-Event-ID" minimum:"0" maximum:"2147483647" doc:"Resume after this event."`
+}
+
+func streamRoutes(r routes, s *service.Service) {
+	doc := r.api.OpenAPI()
+	problem := &huma.Response{Description: "Error", Content: map[string]*huma.MediaType{problemType: {Schema: schemaOf[Problem](doc)}}}
+	events := &huma.Response{
+		Description: "Server-sent events. The data of job.finished is a Job, of text.delta a TextDelta, and of any other an Entry.",
+		Content:     map[string]*huma.MediaType{sse.ContentType: {Schema: &huma.Schema{Type: huma.TypeString}}},
+	}
+	schemaOf[core.TextDelta](doc)
+
+	submit := r.operation(op{"POST /v1/agents/{agent}", 202, "submitJob", "Submit a job"})
+	submit.Description = "A 202 means that the job will reach a final state. The agent's own inputs go at top level. " +
+		"With Accept: text/event-stream the answer is the job's events."
+	submit.Responses = map[string]*huma.Response{"200": events, "default": problem,
+		"202": {Description: "Accepted", Content: map[string]*huma.MediaType{"application/json": {Schema: schemaOf[core.Job](doc)}}}}
+	huma.Register(r.api, submit, func(ctx context.Context, in *submitInput) (*huma.StreamResponse, error) {
+		in.Body.IdempotencyKey = in.IdempotencyKey
+		if strings.Contains(strings.ToLower(in.Accept), sse.ContentType) {
+			stream, err := s.SubmitAndFollow(ctx, callerOf(ctx), in.Agent, in.Body)
+			return streamed(ctx, s, stream, err)
+		}
+		accepted, err := s.Submit(ctx, callerOf(ctx), in.Agent, in.Body)
+		if err != nil {
+			return nil, problemOf(ctx, err)
+		}
+		return &huma.StreamResponse{Body: func(out huma.Context) {
+			out.SetHeader("Location", location(s, accepted))
+			humagin.Unwrap(out).Data(http.StatusAccepted, "application/json", append(core.JSON(accepted), '\n'))
+		}}, nil
+	})
+
+	follow := r.operation(op{"GET " + job + "/events", 200, "streamEvents", "Stream a job's events"})
+	follow.Responses = map[string]*huma.Response{"200": events, "default": problem}
+	huma.Register(r.api, follow, func(ctx context.Context, in *eventsInput) (*huma.StreamResponse, error) {
+		stream, err := s.Follow(ctx, callerOf(ctx), in.JobID, in.LastEventID)
+		return streamed(ctx, s, stream, err)
+	})
+}
+
+func location(s *service.Service, of core.Job) string {
+	return s.PublicURL() + "/v1/agents/jobs/" + of.ID.String()
+}
+
+func streamed(ctx context.Context, s *service.Service, stream *service.Stream, err error) (*huma.StreamResponse, error) {
+	if err != nil {
+		return nil, problemOf(ctx, err)
+	}
+	return &huma.StreamResponse{Body: func(out huma.Context) {
+		out.SetHeader("Location", location(s, stream.Job))
+		sse.Serve(ctx, humagin.Unwrap(out).Writer, stream)
+	}}, nil
+}

@@ -1,0 +1,61 @@
+package api
+
+import (
+	"context"
+	"io"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/service"
+)
+
+// hookInput takes the request as it came, because its bytes and headers are what was signed.
+type hookInput struct {
+	ID   uuid.UUID `path:"id" format:"uuid"`
+	Path string    `path:"path"`
+
+	request *http.Request
+}
+
+// Resolve implements huma.Resolver.
+func (in *hookInput) Resolve(ctx huma.Context) []error {
+	in.request = humagin.Unwrap(ctx).Request
+	return nil
+}
+
+type hookOutput struct {
+	Status int
+	Body   service.TriggerAnswer
+}
+
+func triggerRoutes(r routes, s *service.Service) {
+	const all, one = project + "/triggers", project + "/triggers/{id}"
+	answer(r, op{"POST " + all, 201, "createTrigger", "Create a trigger"}, posted(s.CreateTrigger))
+	answer(r, op{"GET " + all, 200, "listTriggers", "List triggers"}, query(s.Triggers))
+	answer(r, op{"GET " + one, 200, "getTrigger", "Read a trigger"}, identified(s.Trigger))
+	answer(r, op{"PATCH " + one, 200, "updateTrigger", "Change what a trigger runs"},
+		func(ctx context.Context, c core.Caller, in *idBody[patch[core.TriggerSpec]]) (core.Trigger, error) {
+			return s.UpdateTrigger(ctx, c, in.ID, in.Body.Object)
+		})
+	remove(r, one, "deleteTrigger", "Delete a trigger",
+		func(ctx context.Context, c core.Caller, in *byID) error { return s.DeleteTrigger(ctx, c, in.ID) })
+	answer(r, op{"POST " + one + "/rotate", 200, "rotateTrigger", "Give a trigger a new URL"}, identified(s.RotateTrigger))
+
+	fire := r.operation(op{"POST /hooks/{id}/{path}", 202, "fireTrigger", "A trigger's URL"})
+	fire.Description = "Takes any body, signed as the trigger's sender signs. Slack's url_verification and GitHub's ping get 200 and start no job."
+	huma.Register(r.api, fire, func(ctx context.Context, in *hookInput) (*hookOutput, error) {
+		content, _ := io.ReadAll(in.request.Body) // readBody has it in memory
+		fired, err := s.FireTrigger(ctx, in.ID, in.Path, in.request.Header, content)
+		if err != nil {
+			return nil, problemOf(ctx, err)
+		}
+		if fired.JobID == uuid.Nil {
+			return &hookOutput{http.StatusOK, fired}, nil
+		}
+		return &hookOutput{http.StatusAccepted, fired}, nil
+	})
+}

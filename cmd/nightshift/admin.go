@@ -1,0 +1,78 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nightshift-agents/nightshift/api"
+	"github.com/nightshift-agents/nightshift/internal/config"
+	"github.com/nightshift-agents/nightshift/internal/devinfo"
+	"github.com/nightshift-agents/nightshift/internal/store"
+	"github.com/nightshift-agents/nightshift/server"
+)
+
+func migrateCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "migrate", Short: "Bring the schema in DATABASE_URL up to date", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			databaseURL := os.Getenv("DATABASE_URL")
+			if databaseURL == "" {
+				return errors.New("DATABASE_URL is not set: point it at PostgreSQL 15 or later")
+			}
+			if err := store.Migrate(cmd.Context(), strings.TrimSpace(databaseURL)); err != nil {
+				return err
+			}
+			fmt.Println("The schema is up to date.")
+			return nil
+		},
+	}
+}
+
+func resealCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "reseal", Short: "Seal all stored data under the first key in NIGHTSHIFT_ENCRYPTION_KEY", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return withServer(cmd.Context(), config.Environ(), func(s *server.Server) error {
+				count, err := s.Store.Reseal(cmd.Context())
+				if err == nil {
+					fmt.Printf("Sealed %d values again. Drop the older keys once the tokens that they signed have expired, within a day.\n", count)
+				}
+				return err
+			})
+		},
+	}
+}
+
+func openAPICommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "openapi", Short: "Print the OpenAPI document", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return printJSON(api.Document(server.Version)) },
+	}
+}
+
+func printJSON(v any) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(v)
+}
+
+// settingsOrDev is this process's settings or, without a DATABASE_URL, those of the running dev stack.
+func settingsOrDev(dataDir string) (config.Env, error) {
+	env := config.Environ()
+	if env["DATABASE_URL"] != "" && dataDir == "" {
+		return env, nil
+	}
+	info, err := devinfo.Find(dataDir)
+	if err != nil {
+		return nil, fmt.Errorf("DATABASE_URL is not set and %w: set the one, or start the other", err)
+	}
+	maps.Copy(env, info.Env)
+	return env, nil
+}

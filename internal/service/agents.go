@@ -1,0 +1,101 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/schema"
+)
+
+var agentName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
+
+// PutAgent defines an agent, or replaces its definition. Jobs that were accepted keep the one that they have.
+func (s *Service) PutAgent(ctx context.Context, caller core.Caller, name string, spec core.AgentSpec) (core.Agent, error) {
+	if err := s.checkAgent(name, spec); err != nil {
+		return core.Agent{}, err
+	}
+	for {
+		defined, err := update(ctx, s, caller, s.store.Agents, name, "update", func(a *core.Agent) error { a.AgentSpec = spec; return nil })
+		if core.KindOf(err) != core.NotFound {
+			return defined, err
+		}
+		if _, taken := s.builtin(name); taken || name == "jobs" {
+			return defined, core.Invalidf("name", "%q is reserved: choose another name", name)
+		}
+		defined = core.Agent{ID: core.NewID(), Name: name, AgentSpec: spec}
+		if err := create(ctx, s, caller, s.store.Agents, defined); core.KindOf(err) != core.Conflict {
+			return defined, err
+		}
+	}
+}
+
+func (s *Service) checkAgent(name string, spec core.AgentSpec) error {
+	const rule = "must be 1 to 64 letters, digits, _ or -, starting with a letter or a digit"
+	if !agentName.MatchString(name) {
+		return core.Invalidf("name", rule)
+	}
+	for i, child := range spec.Subagents {
+		if !agentName.MatchString(child) || slices.Contains(spec.Subagents[:i], child) {
+			return core.Invalidf("subagents", "each name %s, and appear once", rule)
+		}
+	}
+	if spec.Model != "" {
+		if err := s.opts.CheckModel(spec.Model); err != nil {
+			return core.Invalidf("model", "%v", err)
+		}
+	}
+	if err := cmp.Or(schema.Check("input_schema", spec.InputSchema), schema.Check("output_schema", spec.OutputSchema)); err != nil {
+		return err
+	}
+	for _, input := range inputNames(spec) {
+		if slices.Contains(submitFields, input) {
+			return core.Invalidf("input_schema", "%q is a field of every submit: remove it, or rename it", input)
+		}
+	}
+	return nil
+}
+
+func (s *Service) builtin(name string) (core.Agent, bool) {
+	for _, a := range s.opts.Inventory.Builtins() {
+		if a.Name == name {
+			return a, true
+		}
+	}
+	return core.Agent{}, false
+}
+
+// Agent reads a definition.
+func (s *Service) Agent(ctx context.Context, caller core.Caller, name string) (core.Agent, error) {
+	defined, err := s.store.Agents.Get(ctx, caller.ProjectID, name)
+	if a, ok := s.builtin(name); ok && core.KindOf(err) == core.NotFound {
+		return a, nil
+	}
+	return defined, err
+}
+
+// Agents lists the project's agents, and after the last of them the built-in ones.
+func (s *Service) Agents(ctx context.Context, caller core.Caller, p core.Paging) (page core.Page[core.Agent], err error) {
+	rest := s.opts.Inventory.Builtins()
+	if i := slices.IndexFunc(rest, func(a core.Agent) bool { return a.Name == p.Cursor }); i >= 0 {
+		rest = rest[i:]
+	} else if page, err = s.store.Agents.List(ctx, caller.ProjectID, p); err != nil || page.NextCursor != nil {
+		return page, err
+	}
+	if room := p.Size() - len(page.Data); room < len(rest) {
+		page.NextCursor, rest = &rest[room].Name, rest[:room]
+	}
+	page.Data = append(page.Data, rest...)
+	return page, nil
+}
+
+// DeleteAgent removes a definition. A schedule or trigger that names it makes failed jobs from then on.
+func (s *Service) DeleteAgent(ctx context.Context, caller core.Caller, name string) error {
+	err := remove(ctx, s, caller, s.store.Agents, name)
+	if _, ok := s.builtin(name); ok && core.KindOf(err) == core.NotFound {
+		return core.Invalidf("name", "%q is built in and cannot be deleted", name)
+	}
+	return err
+}

@@ -1,0 +1,109 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+const (
+	testKeyPrefix = "kp_test_"
+	liveKeyPrefix = "kp_live_"
+	tokenIssuer   = "nightshift"
+	defaultExpiry = 900
+)
+
+// AuthenticateKey returns the caller that a project key stands for.
+func (s *Service) AuthenticateKey(ctx context.Context, key string) (core.Caller, error) {
+	if strings.HasPrefix(key, testKeyPrefix) && !s.opts.Development {
+		return core.Caller{}, core.Errorf(core.Unauthorized, "a kp_test_ key is refused in production: use a kp_live_ key")
+	}
+	caller, err := s.store.KeyHolder(ctx, hashKey(key))
+	if core.KindOf(err) == core.NotFound {
+		return caller, core.Errorf(core.Unauthorized, "the project key is wrong or has been revoked")
+	}
+	return caller, err
+}
+
+// hashKey needs no salt or stretching, because a key is 130 random bits.
+func hashKey(key string) []byte {
+	sum := sha256.Sum256([]byte(key))
+	return sum[:]
+}
+
+// TokenRequest asks for an end-user's token.
+type TokenRequest struct {
+	core.Grant
+	ExpiresIn int `json:"expires_in,omitempty" minimum:"1" maximum:"86400" doc:"Seconds. Default 900."`
+}
+
+// Token is an end-user's credential.
+type Token struct {
+	AccessToken string `json:"access_token"`
+	TokenType   string `json:"token_type" enum:"Bearer"`
+	ExpiresIn   int    `json:"expires_in"`
+}
+
+type claims struct {
+	jwt.RegisteredClaims
+	Project uuid.UUID  `json:"project"`
+	Grant   core.Grant `json:"grant"`
+}
+
+// MintToken signs a grant. Nothing is stored: disabling the subject is what stops a token early.
+func (s *Service) MintToken(_ context.Context, caller core.Caller, req TokenRequest) (Token, error) {
+	if err := req.Check(""); err != nil {
+		return Token{}, err
+	}
+	seconds := cmp.Or(req.ExpiresIn, defaultExpiry)
+	// A JWT's times are whole seconds. Rounding up keeps the promise that expires_in makes.
+	expiry := time.Now().Add(time.Duration(seconds+1)*time.Second - 1)
+	signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
+		RegisteredClaims: jwt.RegisteredClaims{Issuer: tokenIssuer, Subject: req.Subject, ExpiresAt: jwt.NewNumericDate(expiry)},
+		Project:          caller.ProjectID, Grant: req.Grant,
+	}).SignedString(s.tokenKeys[0])
+	return Token{AccessToken: signed, TokenType: "Bearer", ExpiresIn: seconds}, err
+}
+
+// AuthenticateToken returns the caller that an end-user's token stands for.
+func (s *Service) AuthenticateToken(ctx context.Context, token string) (core.Caller, error) {
+	var got claims
+	_, err := jwt.ParseWithClaims(token, &got, func(*jwt.Token) (any, error) {
+		var keys jwt.VerificationKeySet
+		for _, key := range s.tokenKeys {
+			keys.Keys = append(keys.Keys, key)
+		}
+		return keys, nil
+	}, jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithIssuer(tokenIssuer), jwt.WithExpirationRequired(), jwt.WithStrictDecoding())
+	switch {
+	case strings.HasPrefix(token, "kp_"):
+		return core.Caller{}, core.Errorf(core.Unauthorized, "that is a project key: send it in X-API-Key, not in Authorization")
+	case errors.Is(err, jwt.ErrTokenExpired):
+		return core.Caller{}, core.Errorf(core.Unauthorized, "the token has expired: mint a new one")
+	case err != nil:
+		return core.Caller{}, core.Errorf(core.Unauthorized, "the token is not valid: mint one with POST /api/projects/{project_id}/token")
+	}
+	err = s.checkEnabled(ctx, got.Project, got.Grant)
+	if core.KindOf(err) == core.NotFound {
+		return core.Caller{}, core.Errorf(core.Unauthorized, "the token's project has been deleted")
+	}
+	return core.Caller{ProjectID: got.Project, Token: &got.Grant}, err
+}
+
+var errDisabled = core.Errorf(core.Forbidden, "the subject has been disabled: enable it with the project key")
+
+func (s *Service) checkEnabled(ctx context.Context, project uuid.UUID, grant core.Grant) error {
+	subject, err := s.store.Subject(ctx, project, grant.Subject)
+	if subject.Disabled {
+		return errDisabled
+	}
+	return err
+}

@@ -1,0 +1,170 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/bus"
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/store"
+)
+
+// pollEvery is how often a long poll or a stream looks at its job unprompted, in case a notice was lost.
+const pollEvery = 10 * time.Second
+
+// Workflow is a job's workflow, live from Temporal.
+type Workflow struct {
+	WorkflowID      string          `json:"workflow_id"`
+	RunID           string          `json:"run_id,omitempty"`
+	Status          string          `json:"status,omitempty" doc:"Temporal's own, such as running or completed."`
+	Phase           string          `json:"phase" enum:"absent,running,waiting,delivering,done,unknown" doc:"absent: not started yet, or past Temporal's retention. unknown: no worker answered."`
+	WaitingFor      core.WaitReason `json:"waiting_for,omitempty" enum:"turn,approval,client_tool,subagents,worker"`
+	PendingActivity *string         `json:"pending_activity"`
+	Attempt         *int            `json:"attempt"`
+	HistoryEvents   int64           `json:"history_events"`
+	HistoryBytes    int64           `json:"history_bytes"`
+	TemporalUIURL   *string         `json:"temporal_ui_url"`
+}
+
+// shownTo takes out what a token's holder must not learn: the tools that they were not granted.
+func shownTo(caller core.Caller, job core.Job) core.Job {
+	if caller.Token != nil {
+		job.UnavailableTools = nil
+	}
+	return job
+}
+
+// Job reads a job, with the approvals that it waits for.
+func (s *Service) Job(ctx context.Context, caller core.Caller, id uuid.UUID) (core.Job, error) {
+	job, err := s.store.Job(ctx, caller, id)
+	if job.Status == core.Waiting {
+		var pending core.Page[core.Approval]
+		pending, err = s.store.Approvals(ctx, caller, id, core.Paging{Limit: 1000})
+		job.PendingApprovals = pending.Data
+	}
+	return shownTo(caller, job), err
+}
+
+// AwaitJob is Job, held for up to wait until the job is final or waiting.
+func (s *Service) AwaitJob(ctx context.Context, caller core.Caller, id uuid.UUID, wait time.Duration) (core.Job, error) {
+	notices := s.store.Bus.Subscribe(id)
+	defer notices.Close()
+	deadline := time.Now().Add(wait)
+	for {
+		job, err := s.Job(ctx, caller, id)
+		if err != nil || job.Status.Final() || job.Status == core.Waiting || !time.Now().Before(deadline) {
+			return job, err
+		}
+		poll := time.After(min(pollEvery, time.Until(deadline)))
+		for changed := false; !changed; {
+			select {
+			case <-notices.Ready:
+				changed = slices.ContainsFunc(notices.Take(), func(n bus.Notice) bool { return n.Kind == bus.Changed })
+			case <-poll:
+				changed = true
+			case <-s.closing:
+				return job, nil
+			case <-ctx.Done():
+				return job, ctx.Err()
+			}
+		}
+	}
+}
+
+// Jobs lists the jobs that the caller reaches.
+func (s *Service) Jobs(ctx context.Context, caller core.Caller, f store.JobFilter, p core.Paging) (core.Page[core.Job], error) {
+	page, err := s.store.Jobs(ctx, caller, f, p)
+	return core.MapPage(page, func(job core.Job) core.Job { return shownTo(caller, job) }), err
+}
+
+// onJob acts on a job that the caller reaches, and returns the job as that leaves it.
+func (s *Service) onJob(ctx context.Context, caller core.Caller, id uuid.UUID, act func(core.Job) error) (core.Job, error) {
+	job, err := s.store.Job(ctx, caller, id)
+	if err == nil {
+		err = act(job)
+	}
+	if err != nil {
+		return core.Job{}, err
+	}
+	return s.Job(ctx, caller, id)
+}
+
+// CancelJob ends a job and its subagents at once. A job that has ended stays as it is.
+func (s *Service) CancelJob(ctx context.Context, caller core.Caller, id uuid.UUID) (core.Job, error) {
+	return s.onJob(ctx, caller, id, func(core.Job) error {
+		return s.store.End(ctx, id, core.Failf(core.CodeCancelled, "the job was cancelled"))
+	})
+}
+
+// Redeliver sends a final job's callback again, with three fresh attempts.
+func (s *Service) Redeliver(ctx context.Context, caller core.Caller, id uuid.UUID) (core.Job, error) {
+	return s.onJob(ctx, caller, id, func(job core.Job) error {
+		switch {
+		case job.Callback == nil:
+			return core.Errorf(core.Conflict, "this job was submitted without a callback_url: poll it instead")
+		case !job.Status.Final():
+			return core.Errorf(core.Conflict, "this job has not ended: its callback is sent when it does")
+		}
+		return s.store.Redeliver(ctx, id)
+	})
+}
+
+// Outage says which failed callbacks to send again.
+type Outage struct {
+	Since time.Time `json:"since" doc:"When the receiver's outage began."`
+}
+
+// Redelivered counts the callbacks that will be sent again.
+type Redelivered struct {
+	Count int64 `json:"count"`
+}
+
+// RedeliverFailed sends again every callback that failed since a time.
+func (s *Service) RedeliverFailed(ctx context.Context, caller core.Caller, outage Outage) (Redelivered, error) {
+	count, err := s.store.RedeliverFailed(ctx, caller.ProjectID, outage.Since)
+	return Redelivered{count}, s.audited(ctx, caller, "callbacks.redeliver", outage.Since.UTC().Format(time.RFC3339), err)
+}
+
+// DeleteJob deletes a job that has ended, which takes its turn out of the conversation.
+func (s *Service) DeleteJob(ctx context.Context, caller core.Caller, id uuid.UUID) error {
+	job, err := s.keyOnly(ctx, caller, id)
+	if err != nil {
+		return err
+	}
+	return s.audited(ctx, caller, "job.delete", id.String(), s.store.DeleteJob(ctx, job))
+}
+
+// Steps lists everything that a job did.
+func (s *Service) Steps(ctx context.Context, caller core.Caller, id uuid.UUID, r store.Reading) (core.Page[core.Entry], error) {
+	if _, err := s.keyOnly(ctx, caller, id); err != nil {
+		return core.Page[core.Entry]{}, err
+	}
+	page, err := s.store.Steps(ctx, id, r)
+	return core.MapPage(page, core.Step.Entry), err
+}
+
+// Workflow describes a job's workflow.
+func (s *Service) Workflow(ctx context.Context, caller core.Caller, id uuid.UUID) (Workflow, error) {
+	if _, err := s.keyOnly(ctx, caller, id); err != nil {
+		return Workflow{}, err
+	}
+	return s.opts.Engine.Describe(ctx, id)
+}
+
+// WorkflowURL links to a job's history in Temporal UI, or is empty.
+func (s *Service) WorkflowURL(id uuid.UUID) string { return s.opts.Engine.WorkflowURL(id) }
+
+// keyOnly refuses a token, after making sure that the refusal gives away no job of someone else's.
+func (s *Service) keyOnly(ctx context.Context, caller core.Caller, id uuid.UUID) (core.Job, error) {
+	job, err := s.store.Job(ctx, caller, id)
+	if err == nil && caller.Token != nil {
+		return job, ErrKeyOnly
+	}
+	return job, err
+}
+
+// ErrKeyOnly refuses a token where only the project key will do.
+var ErrKeyOnly = core.Errorf(core.Forbidden, "this needs the project key in X-API-Key, not a token")

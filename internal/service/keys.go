@@ -1,0 +1,58 @@
+package service
+
+import (
+	"context"
+	"crypto/rand"
+
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// KeyName is what can be set on a key.
+type KeyName struct {
+	Name string `json:"name,omitempty" maxLength:"200"`
+}
+
+// NewKey is a key with its value, which is shown this once.
+type NewKey struct {
+	core.Key
+	Value string `json:"key"`
+}
+
+// CreateKey adds a key to the caller's project.
+func (s *Service) CreateKey(ctx context.Context, caller core.Caller, name KeyName) (NewKey, error) {
+	if err := core.CheckLabel("name", name.Name); err != nil {
+		return NewKey{}, err
+	}
+	value := liveKeyPrefix + rand.Text()
+	if s.opts.Development {
+		value = testKeyPrefix + rand.Text()
+	}
+	key := core.Key{ID: core.NewID(), Name: name.Name, Prefix: value[:len(liveKeyPrefix)+4], CreatedAt: core.Now()}
+	return NewKey{key, value}, s.audited(ctx, caller, "key.create", key.ID.String(), s.store.InsertKey(ctx, caller.ProjectID, key, hashKey(value)))
+}
+
+// Keys lists the project's keys.
+func (s *Service) Keys(ctx context.Context, caller core.Caller, p core.Paging) (core.Page[core.Key], error) {
+	return s.store.Keys(ctx, caller.ProjectID, p)
+}
+
+// Key reads one key.
+func (s *Service) Key(ctx context.Context, caller core.Caller, id uuid.UUID) (core.Key, error) {
+	return s.store.Key(ctx, caller.ProjectID, id)
+}
+
+// RenameKey changes a key's name.
+func (s *Service) RenameKey(ctx context.Context, caller core.Caller, id uuid.UUID, name KeyName) (core.Key, error) {
+	if err := core.CheckLabel("name", name.Name); err != nil {
+		return core.Key{}, err
+	}
+	key, err := s.store.RenameKey(ctx, caller.ProjectID, id, name.Name)
+	return key, s.audited(ctx, caller, "key.update", id.String(), err)
+}
+
+// RevokeKey stops a key at once. Tokens that it minted run until they expire.
+func (s *Service) RevokeKey(ctx context.Context, caller core.Caller, id uuid.UUID) error {
+	return s.audited(ctx, caller, "key.revoke", id.String(), s.store.RevokeKey(ctx, caller.ProjectID, id))
+}

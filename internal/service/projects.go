@@ -1,0 +1,90 @@
+package service
+
+import (
+	"context"
+	"log/slog"
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/store"
+)
+
+// CreateProject makes a project and its first key.
+func (s *Service) CreateProject(ctx context.Context, name string) (core.Project, NewKey, error) {
+	if err := checkProjectName(name); err != nil {
+		return core.Project{}, NewKey{}, err
+	}
+	project, err := s.store.CreateProject(ctx, name)
+	caller := core.Caller{ProjectID: project.ID}
+	if err := s.audited(ctx, caller, "project.create", project.ID.String(), err); err != nil {
+		return project, NewKey{}, err
+	}
+	key, err := s.CreateKey(ctx, caller, KeyName{"first"})
+	return project, key, err
+}
+
+func checkProjectName(name string) error {
+	if n := utf8.RuneCountInString(strings.TrimSpace(name)); n == 0 || n > 200 {
+		return core.Invalidf("name", "must have 1 to 200 characters")
+	}
+	return core.CheckLabel("name", name)
+}
+
+// Project reads the caller's project.
+func (s *Service) Project(ctx context.Context, caller core.Caller) (core.Project, error) {
+	return s.store.Project(ctx, caller.ProjectID)
+}
+
+// UpdateProject changes the project's settings.
+func (s *Service) UpdateProject(ctx context.Context, caller core.Caller, patch Patch) (core.Project, error) {
+	project, err := s.store.UpdateProject(ctx, caller.ProjectID, func(settings *core.ProjectSettings) error {
+		if err := applyPatch(settings, patch); err != nil {
+			return err
+		}
+		for i, origin := range settings.CORSOrigins {
+			u, err := url.Parse(strings.ToLower(origin))
+			if err != nil || u.Scheme == "" || u.Host == "" || strings.Contains(u.Host, "*") || u.User != nil || len(u.Path) > 1 || u.RawQuery != "" {
+				return core.Invalidf("cors_origins", "%.200q is not an origin: write it as https://app.example.com, with no path or wildcard", origin)
+			}
+			defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
+			settings.CORSOrigins[i] = u.Scheme + "://" + strings.TrimSuffix(u.Host, defaultPort)
+			if err := core.CheckLabel("cors_origins", settings.CORSOrigins[i]); err != nil {
+				return err
+			}
+		}
+		return checkProjectName(settings.Name)
+	})
+	return project, s.audited(ctx, caller, "project.update", project.ID.String(), err)
+}
+
+// DeleteProject deletes the project and all that it has, its audit log too.
+func (s *Service) DeleteProject(ctx context.Context, caller core.Caller) error {
+	slog.Info("deleting a project", "project_id", caller.ProjectID, "key_id", caller.KeyID)
+	return s.store.DeleteProject(context.WithoutCancel(ctx), caller.ProjectID)
+}
+
+// AllowsOrigin reports whether a browser origin may read a project's answers. uuid.Nil asks about any project.
+func (s *Service) AllowsOrigin(ctx context.Context, project uuid.UUID, origin string) bool {
+	allowed, err := s.store.AllowsOrigin(ctx, project, origin)
+	return allowed && err == nil
+}
+
+// AuditLog lists the project's management actions.
+func (s *Service) AuditLog(ctx context.Context, caller core.Caller, period store.Period, p core.Paging) (core.Page[core.AuditEntry], error) {
+	return s.store.AuditLog(ctx, caller.ProjectID, period, p)
+}
+
+// Usage sums the project's jobs.
+func (s *Service) Usage(ctx context.Context, caller core.Caller, q store.UsageQuery) (core.Page[core.UsageRow], error) {
+	rows, err := s.store.Usage(ctx, caller.ProjectID, q)
+	return core.Page[core.UsageRow]{Data: rows}, err
+}
+
+// Deliveries lists the project's attempts at tool calls, callbacks or events.
+func (s *Service) Deliveries(ctx context.Context, caller core.Caller, kind core.DeliveryKind, f store.DeliveryFilter, p core.Paging) (core.Page[core.Delivery], error) {
+	return s.store.Deliveries(ctx, caller.ProjectID, kind, f, p)
+}

@@ -1,0 +1,164 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/cron"
+	"github.com/nightshift-agents/nightshift/internal/store"
+)
+
+// Firing is what came of a schedule's time. It enters Temporal's history.
+type Firing struct {
+	JobID   uuid.UUID `json:"job_id,omitzero"`
+	Skipped string    `json:"skipped,omitempty"`
+}
+
+// CreateSchedule stores a schedule and tells Temporal.
+func (s *Service) CreateSchedule(ctx context.Context, caller core.Caller, spec core.ScheduleSpec) (core.Schedule, error) {
+	if err := s.checkSchedule(ctx, caller, spec); err != nil {
+		return core.Schedule{}, err
+	}
+	now := core.Now()
+	schedule := core.Schedule{ID: core.NewID(), ScheduleSpec: spec, CreatedAt: now, ArmedAt: now}
+	return shownSchedule(schedule), s.synced(ctx, schedule.ID, create(ctx, s, caller, s.store.Schedules, schedule))
+}
+
+func (s *Service) checkSchedule(ctx context.Context, caller core.Caller, spec core.ScheduleSpec) error {
+	if _, err := cron.Parse(spec.Cron, spec.Timezone); err != nil {
+		return err
+	}
+	return s.checkUnattended(ctx, caller.ProjectID, spec.Errand)
+}
+
+func shownSchedule(schedule core.Schedule) core.Schedule {
+	schedule.CallbackSecret = ""
+	return schedule
+}
+
+// synced tells Temporal of a change that err says was stored. If that fails, the reconciler does it.
+func (s *Service) synced(ctx context.Context, id uuid.UUID, err error) error {
+	if err != nil {
+		return err
+	}
+	if err := s.opts.Engine.SyncSchedule(ctx, id); err != nil {
+		slog.Warn("a schedule's change is left to the reconciler", "schedule_id", id, "error", err)
+	}
+	return nil
+}
+
+// Schedules lists the project's schedules.
+func (s *Service) Schedules(ctx context.Context, caller core.Caller, p core.Paging) (core.Page[core.Schedule], error) {
+	page, err := s.store.Schedules.List(ctx, caller.ProjectID, p)
+	return core.MapPage(page, shownSchedule), err
+}
+
+// Schedule reads one schedule.
+func (s *Service) Schedule(ctx context.Context, caller core.Caller, id uuid.UUID) (core.Schedule, error) {
+	schedule, err := s.store.Schedules.Get(ctx, caller.ProjectID, id.String())
+	return shownSchedule(schedule), err
+}
+
+// UpdateSchedule changes a schedule.
+func (s *Service) UpdateSchedule(ctx context.Context, caller core.Caller, id uuid.UUID, patch Patch) (core.Schedule, error) {
+	return s.changeSchedule(ctx, caller, id, "update", func(c *core.Schedule) error {
+		if err := applyPatch(&c.ScheduleSpec, patch); err != nil {
+			return err
+		}
+		return s.checkSchedule(ctx, caller, c.ScheduleSpec)
+	})
+}
+
+// PauseSchedule stops a schedule's runs. One that has started goes on.
+func (s *Service) PauseSchedule(ctx context.Context, caller core.Caller, id uuid.UUID) (core.Schedule, error) {
+	return s.changeSchedule(ctx, caller, id, "pause", func(c *core.Schedule) error { c.Paused = true; return nil })
+}
+
+// ResumeSchedule starts a schedule's runs again, without making up those that fell in the pause.
+func (s *Service) ResumeSchedule(ctx context.Context, caller core.Caller, id uuid.UUID) (core.Schedule, error) {
+	return s.changeSchedule(ctx, caller, id, "resume", func(c *core.Schedule) error { c.Paused = false; return nil })
+}
+
+func (s *Service) changeSchedule(ctx context.Context, caller core.Caller, id uuid.UUID, verb string, change func(*core.Schedule) error) (core.Schedule, error) {
+	schedule, err := update(ctx, s, caller, s.store.Schedules, id.String(), verb, func(c *core.Schedule) error {
+		before := *c
+		err := change(c)
+		if c.Cron != before.Cron || c.Timezone != before.Timezone || before.Paused && !c.Paused {
+			c.ArmedAt = core.Now()
+		}
+		return err
+	})
+	return shownSchedule(schedule), s.synced(ctx, id, err)
+}
+
+// DeleteSchedule removes a schedule. Its jobs stay.
+func (s *Service) DeleteSchedule(ctx context.Context, caller core.Caller, id uuid.UUID) error {
+	return s.synced(ctx, id, remove(ctx, s, caller, s.store.Schedules, id.String()))
+}
+
+// NextRuns lists a schedule's times after from, or after now. A paused schedule has none.
+func (s *Service) NextRuns(ctx context.Context, caller core.Caller, id uuid.UUID, from time.Time, count int) (core.Page[time.Time], error) {
+	runs := core.Page[time.Time]{Data: []time.Time{}}
+	if from.IsZero() {
+		from = time.Now()
+	} else if from.Year() < 1970 || from.Year() > 2200 {
+		return runs, core.Invalidf("from", "must be in the years 1970 to 2200")
+	}
+	schedule, err := s.Schedule(ctx, caller, id)
+	if err != nil || schedule.Paused {
+		return runs, err
+	}
+	times, err := cron.Parse(schedule.Cron, schedule.Timezone)
+	if err != nil {
+		return runs, err
+	}
+	for next := times.Next(from); !next.IsZero() && len(runs.Data) < count; next = times.Next(next) {
+		runs.Data = append(runs.Data, next)
+	}
+	return runs, nil
+}
+
+// RunSchedule starts a run now, paused or not, unless the last one has not ended.
+func (s *Service) RunSchedule(ctx context.Context, caller core.Caller, id uuid.UUID) (core.Job, error) {
+	schedule, err := s.store.Schedules.Get(ctx, caller.ProjectID, id.String())
+	if err != nil {
+		return core.Job{}, err
+	}
+	job, err := s.runSchedule(ctx, caller.ProjectID, schedule)
+	return job, s.audited(ctx, caller, "schedule.run", id.String(), err)
+}
+
+// FireSchedule starts the run for the latest of a schedule's times, once however often it is called.
+func (s *Service) FireSchedule(ctx context.Context, id uuid.UUID, now time.Time) (Firing, error) {
+	schedule, project, err := s.store.Schedules.Find(ctx, id)
+	if core.KindOf(err) == core.NotFound {
+		return Firing{Skipped: "the schedule has been deleted"}, nil
+	} else if err != nil {
+		return Firing{}, err
+	}
+	times, err := cron.Parse(schedule.Cron, schedule.Timezone)
+	if err != nil {
+		return Firing{}, err
+	}
+	due, ok := times.Latest(now, core.CatchUp)
+	if !ok || schedule.Paused || due.Before(schedule.ArmedAt) {
+		return Firing{Skipped: "no run is due"}, nil
+	}
+	job, err := s.runSchedule(ctx, project, schedule, core.Receipt{Key: digest("schedule", id, due.Unix())})
+	if errors.Is(err, store.ErrStillRunning) || errors.Is(err, errDisabled) {
+		slog.Info("a scheduled run was skipped", "schedule_id", id, "reason", err)
+		return Firing{Skipped: err.Error()}, nil
+	}
+	return Firing{JobID: job.ID}, err
+}
+
+func (s *Service) runSchedule(ctx context.Context, project uuid.UUID, schedule core.Schedule, receipts ...core.Receipt) (core.Job, error) {
+	return s.runErrand(ctx, project, schedule.Errand, func(n *core.NewJob) {
+		n.Source, n.SourceID, n.Receipts = core.FromSchedule, &schedule.ID, receipts
+	})
+}

@@ -1,0 +1,92 @@
+// Package service is what can be done with Nightshift, whoever asks: the API, the console or a command.
+// Each method checks its input and reaches only what its core.Caller may. A method on a project's
+// definitions trusts that the caller holds the project's key.
+package service
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/inventory"
+	"github.com/nightshift-agents/nightshift/internal/seal"
+	"github.com/nightshift-agents/nightshift/internal/store"
+	"github.com/nightshift-agents/nightshift/internal/webhook"
+)
+
+// Engine is what the service needs of Temporal beyond what the store dispatches.
+type Engine interface {
+	Describe(ctx context.Context, job uuid.UUID) (Workflow, error)
+	WorkflowURL(job uuid.UUID) string
+	SyncSchedule(ctx context.Context, id uuid.UUID) error
+}
+
+// Options is what a Service is made of.
+type Options struct {
+	Store         *store.Store
+	Inventory     *inventory.Inventory
+	Engine        Engine
+	Keys          *seal.Keyring
+	Webhooks      *webhook.Client
+	CallbackHosts webhook.HostList
+	// CheckModel refuses a model name that no provider would take.
+	CheckModel  func(name string) error
+	PublicURL   string
+	Development bool
+	Limits      Limits
+}
+
+// Service holds the use cases.
+type Service struct {
+	opts      Options
+	store     *store.Store
+	tokenKeys [][]byte
+	admission *admission
+	presence  presence
+	// closing ends streams and long polls, so that a stopping server need not wait for them.
+	closing chan struct{}
+}
+
+// New returns a service. A process that serves streams must also call Run.
+func New(opts Options) *Service {
+	return &Service{opts: opts, store: opts.Store, tokenKeys: opts.Keys.Derive("token"), admission: newAdmission(opts.Store, opts.Limits), closing: make(chan struct{})}
+}
+
+// Run keeps connected clients' leases alive until ctx ends, and then ends all streams and long polls.
+func (s *Service) Run(ctx context.Context) {
+	defer close(s.closing)
+	for core.Sleep(ctx, core.ClientLease/3) == nil {
+		if jobs := s.presence.jobs(); len(jobs) > 0 {
+			if err := s.store.ClientsPresent(ctx, jobs...); err != nil {
+				slog.Warn("connected clients were not recorded", "error", err)
+			}
+		}
+	}
+}
+
+// Development reports whether this is a development server.
+func (s *Service) Development() bool { return s.opts.Development }
+
+// PublicURL is the base of the URLs that are handed out.
+func (s *Service) PublicURL() string { return s.opts.PublicURL }
+
+// audited records a management action if err says that it worked, and returns err.
+// The action stands even if the record fails, so that a secret shown only once is still shown.
+func (s *Service) audited(ctx context.Context, caller core.Caller, action, target string, err error) error {
+	if err != nil {
+		return err
+	}
+	if err := s.store.Audit(context.WithoutCancel(ctx), caller, action, target); err != nil {
+		slog.Error("a management action is missing from the audit log", "project_id", caller.ProjectID, "action", action, "error", err)
+	}
+	return nil
+}
+
+func (s *Service) checkURL(ctx context.Context, field, address string) error {
+	if err := s.opts.Webhooks.CheckURL(ctx, address); err != nil {
+		return core.Invalidf(field, "%v", err)
+	}
+	return nil
+}

@@ -1,0 +1,41 @@
+package service
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/store"
+)
+
+// Sessions lists the conversations that the caller reaches.
+func (s *Service) Sessions(ctx context.Context, caller core.Caller, f store.SessionFilter, p core.Paging) (core.Page[core.Session], error) {
+	return s.store.Sessions(ctx, caller, f, p)
+}
+
+// Session reads one conversation.
+func (s *Service) Session(ctx context.Context, caller core.Caller, id uuid.UUID) (core.Session, error) {
+	return s.store.Session(ctx, caller, id)
+}
+
+// Messages lists what was said and called in a conversation, whole even where the model is sent a summary.
+func (s *Service) Messages(ctx context.Context, caller core.Caller, id uuid.UUID, r store.Reading) (core.Page[core.Entry], error) {
+	if _, err := s.store.Session(ctx, caller, id); err != nil {
+		return core.Page[core.Entry]{}, err
+	}
+	page, err := s.store.Messages(ctx, id, r)
+	return core.MapPage(page, core.Step.Entry), err
+}
+
+// DeleteSession deletes a conversation with its jobs and their deliveries.
+// A token cannot: that would let an end-user remove the record of what was done in their name.
+func (s *Service) DeleteSession(ctx context.Context, caller core.Caller, id uuid.UUID) error {
+	if _, err := s.store.Session(ctx, caller, id); err != nil {
+		return err
+	}
+	if caller.Token != nil {
+		return ErrKeyOnly
+	}
+	return s.audited(ctx, caller, "session.delete", id.String(), s.store.DeleteSession(ctx, id))
+}

@@ -1,0 +1,162 @@
+package service
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/bus"
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// streamBatch is how many stored steps a stream holds in memory at once.
+const streamBatch = 32
+
+// Stream is one reader's place in a job's events. Stored events come from PostgreSQL by number,
+// so none is skipped or repeated; notices only say when to look.
+type Stream struct {
+	// Job is the job as it was when the stream opened.
+	Job core.Job
+
+	service *Service
+	caller  core.Caller
+	notices *bus.Subscription
+	pending []bus.Notice
+	// sent is the last step that the reader has, and stored the last that is known to exist.
+	sent, stored int
+	final        *core.Job
+	isClient     bool
+}
+
+// SubmitAndFollow is Submit for a connected client, which may bring tools. The stream must be closed.
+func (s *Service) SubmitAndFollow(ctx context.Context, caller core.Caller, agentName string, sub Submission) (*Stream, error) {
+	// Subscribed first, so that not even the first word of a quick model is missed.
+	id := core.NewID()
+	notices := s.store.Bus.Subscribe(id)
+	job, err := s.submit(ctx, caller, agentName, sub, id, true)
+	if err != nil || job.ID != id {
+		if notices.Close(); err != nil {
+			return nil, err
+		}
+		return s.Follow(ctx, caller, job.ID, 0)
+	}
+	stream := &Stream{Job: job, service: s, caller: caller, notices: notices, stored: job.LastSeq}
+	if len(sub.ClientTools) > 0 {
+		stream.isClient = true
+		s.presence.add(id, 1)
+	}
+	return stream, nil
+}
+
+// Follow opens a job's events after the one with the given id. The stream must be closed.
+func (s *Service) Follow(ctx context.Context, caller core.Caller, id uuid.UUID, after int) (*Stream, error) {
+	job, err := s.store.Job(ctx, caller, id)
+	if err != nil {
+		return nil, err
+	}
+	if last := job.LastSeq; after > last && (!job.Status.Final() || after > last+1) {
+		return nil, core.Invalidf("Last-Event-ID", "is beyond this job's events: send an id that its stream gave, or none")
+	}
+	stream := &Stream{
+		Job: shownTo(caller, job), service: s, caller: caller, notices: s.store.Bus.Subscribe(id),
+		sent: after, pending: []bus.Notice{{Kind: bus.Changed}},
+	}
+	hasClientTools, err := s.store.Watch(ctx, id)
+	// The project key looking in on an end-user's job, as the console does, is not that job's client.
+	if err == nil && hasClientTools && (caller.Token != nil || job.Subject == nil) {
+		stream.isClient = true
+		s.presence.add(id, 1)
+		err = s.store.ClientsPresent(ctx, id)
+	}
+	if err != nil {
+		stream.Close()
+		return nil, err
+	}
+	return stream, nil
+}
+
+// Next waits for events. It returns none after a quiet spell, so that the connection can be kept alive,
+// and io.EOF after job.finished or when the server is stopping.
+func (st *Stream) Next(ctx context.Context) ([]core.Event, error) {
+	for {
+		switch {
+		case st.sent < st.stored:
+			if events, err := st.read(ctx); len(events) > 0 || err != nil {
+				return events, err
+			}
+		case st.final != nil && st.sent > st.stored:
+			return nil, io.EOF
+		case st.final != nil:
+			st.sent++
+			return []core.Event{{ID: st.sent, Name: core.JobFinishedEvent, Data: *st.final}}, nil
+		case len(st.pending) > 0:
+			if events, err := st.heed(ctx); len(events) > 0 || err != nil {
+				return events, err
+			}
+		default:
+			select {
+			case <-st.notices.Ready:
+				st.pending = st.notices.Take()
+			case <-time.After(pollEvery):
+				st.pending = []bus.Notice{{Kind: bus.Changed}}
+				return nil, nil
+			case <-st.service.closing:
+				return nil, io.EOF
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			}
+		}
+	}
+}
+
+func (st *Stream) read(ctx context.Context) (events []core.Event, err error) {
+	upTo := min(st.stored, st.sent+streamBatch)
+	steps, err := st.service.store.StepsBetween(ctx, st.Job.ID, st.sent, upTo)
+	if err != nil {
+		return nil, err
+	}
+	for _, step := range steps {
+		if step.Streamed() {
+			events = append(events, core.Event{ID: step.Seq, Name: string(step.Kind), Data: step.Entry()})
+		}
+	}
+	st.sent = upTo
+	return events, nil
+}
+
+// heed acts on the oldest notice. Text waits for the steps before it, and is dropped if its message has been sent.
+func (st *Stream) heed(ctx context.Context) ([]core.Event, error) {
+	n := st.pending[0]
+	if n.Seq > st.sent {
+		st.stored = n.Seq
+		return nil, nil
+	}
+	st.pending = st.pending[1:]
+	switch {
+	case n.Kind == bus.Changed:
+		job, err := st.service.store.Job(ctx, st.caller, st.Job.ID)
+		if st.stored = max(st.stored, job.LastSeq); job.Status.Final() {
+			st.final = new(shownTo(st.caller, job))
+		}
+		return nil, err
+	case (n.Kind == bus.Text || n.Kind == bus.Restarted) && n.Seq == st.sent:
+		return []core.Event{{Name: core.TextDeltaEvent, Data: core.TextDelta{Text: n.Text, Reset: n.Kind == bus.Restarted}}}, nil
+	}
+	return nil, nil
+}
+
+// Close cancels nothing. If the reader was the job's client, its tools are withdrawn.
+func (st *Stream) Close() {
+	st.notices.Close()
+	if !st.isClient || st.service.presence.add(st.Job.ID, -1) > 0 || st.final != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), core.ClientGrace)
+	defer cancel()
+	if err := st.service.store.ClientLeft(ctx, st.Job.ID); err != nil {
+		slog.Warn("a client's leaving was not recorded, so its lease will run out instead", "job_id", st.Job.ID, "error", err)
+	}
+}

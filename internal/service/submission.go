@@ -1,0 +1,111 @@
+package service
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/schema"
+)
+
+// Submission is the body of a submit.
+type Submission struct {
+	_ struct{} `additionalProperties:"true"`
+
+	Query          string          `json:"query" minLength:"1"`
+	CallbackURL    string          `json:"callback_url,omitempty" maxLength:"2048"`
+	CallbackSecret string          `json:"callback_secret,omitempty" minLength:"8" maxLength:"128"`
+	SessionID      uuid.UUID       `json:"session_id,omitzero" format:"uuid" doc:"Continues a conversation."`
+	OnBusy         core.OnBusy     `json:"on_busy,omitempty" enum:"enqueue,reject,interrupt" doc:"Default: enqueue."`
+	ClientTools    []core.ToolSpec `json:"client_tools,omitempty" maxItems:"128" doc:"On a streaming submit only."`
+	Metadata       core.Object     `json:"metadata,omitempty" doc:"Echoed in the job and its callback. At most 16 KiB."`
+
+	// Inputs holds every other top-level field.
+	Inputs         core.Object `json:"-"`
+	IdempotencyKey string      `json:"-"`
+}
+
+var submitFields = []string{"query", "callback_url", "callback_secret", "session_id", "on_busy", "client_tools", "metadata"}
+
+// UnmarshalJSON parts the fields of every submit, matched exactly, from the agent's own.
+func (s *Submission) UnmarshalJSON(data []byte) error {
+	var inputs map[string]json.RawMessage
+	if err := json.Unmarshal(data, &inputs); err != nil {
+		return err
+	}
+	common := map[string]json.RawMessage{}
+	for _, name := range submitFields {
+		if value, ok := inputs[name]; ok {
+			common[name] = value
+			delete(inputs, name)
+		}
+	}
+	if len(inputs) > 0 {
+		s.Inputs = core.JSON(inputs)
+	}
+	type plain Submission
+	return json.Unmarshal(core.JSON(common), (*plain)(s))
+}
+
+// inputNames lists the fields that an agent's input schema declares.
+func inputNames(spec core.AgentSpec) []string {
+	var declared struct{ Properties map[string]json.RawMessage }
+	_ = json.Unmarshal(spec.InputSchema, &declared) // without a schema there are none
+	return slices.Sorted(maps.Keys(declared.Properties))
+}
+
+// checkInputs returns the inputs without those that are null. A field that the agent does not declare is refused,
+// whatever its schema allows, so that a mistyped callback_url cannot pass as an input.
+func checkInputs(a core.Agent, inputs core.Object) (core.Object, error) {
+	given, declared := map[string]json.RawMessage{}, inputNames(a.AgentSpec)
+	_ = json.Unmarshal(inputs, &given) // an object or nothing
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if !slices.Contains(declared, name) {
+			return nil, unknownField(name, slices.Concat(submitFields, declared))
+		}
+		if string(given[name]) == "null" {
+			delete(given, name)
+		}
+	}
+	kept := core.JSON(given)
+	err := schema.Validate(a.InputSchema, kept)
+	if mismatch, ok := errors.AsType[*schema.Mismatch](err); ok {
+		return nil, core.Invalidf(mismatch.Path, "%s (see the input_schema of %s)", mismatch.Reason, a.Name)
+	}
+	if len(given) == 0 {
+		return nil, err
+	}
+	return kept, err
+}
+
+func unknownField(name string, known []string) error {
+	fold := strings.NewReplacer("_", "", "-", "").Replace
+	for _, candidate := range known {
+		if strings.EqualFold(fold(candidate), fold(name)) {
+			return core.Invalidf(name, "is not a field: write %s", candidate)
+		}
+	}
+	return core.Invalidf(core.Cut(name, 100), "is not a field: remove it, or use one of %s", strings.Join(known, ", "))
+}
+
+func checkClientTools(tools []core.ToolSpec, streamed bool) error {
+	if len(tools) > 0 && !streamed {
+		return core.Invalidf("client_tools", "need a connected client: submit with Accept: text/event-stream")
+	}
+	for i, t := range tools {
+		field := fmt.Sprintf("client_tools[%d]", i)
+		if slices.ContainsFunc(tools[:i], func(other core.ToolSpec) bool { return other.Name == t.Name }) {
+			return core.Invalidf(field+".name", "%q appears twice: give each tool its own name", t.Name)
+		}
+		if err := schema.Check(field+".parameters", t.Parameters); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,89 @@
+package service
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/schema"
+)
+
+const defaultToolTimeout = 30
+
+// NewTool is a tool with its secret, which is shown this once.
+type NewTool struct {
+	core.WebhookTool
+	Secret string `json:"secret"`
+}
+
+// CreateTool publishes a webhook tool, which grants it to nobody.
+func (s *Service) CreateTool(ctx context.Context, caller core.Caller, spec core.WebhookToolSpec) (NewTool, error) {
+	if err := s.checkTool(ctx, &spec); err != nil {
+		return NewTool{}, err
+	}
+	secret := core.NewSecret()
+	published := core.WebhookTool{ID: core.NewID(), WebhookToolSpec: spec, CreatedAt: core.Now(), Secrets: core.Secrets{{Value: secret}}}
+	return NewTool{published, secret}, create(ctx, s, caller, s.store.Tools, published)
+}
+
+// checkTool also fills in the defaults.
+func (s *Service) checkTool(ctx context.Context, spec *core.WebhookToolSpec) error {
+	if spec.Name == "" || spec.Name == "deliveries" {
+		return core.Invalidf("name", "%q cannot name a tool: choose another name", spec.Name)
+	}
+	spec.TimeoutSeconds = cmp.Or(spec.TimeoutSeconds, defaultToolTimeout)
+	spec.Parameters = spec.Arguments()
+	return cmp.Or(schema.Check("parameters", spec.Parameters), s.checkURL(ctx, "url", spec.URL))
+}
+
+// Tools lists the project's webhook tools with their health.
+func (s *Service) Tools(ctx context.Context, caller core.Caller, p core.Paging) (core.Page[core.WebhookTool], error) {
+	page, err := s.store.Tools.List(ctx, caller.ProjectID, p)
+	if err != nil {
+		return page, err
+	}
+	failing, err := s.store.FailingTools(ctx, caller.ProjectID)
+	for i := range page.Data {
+		page.Data[i].FailingSince = failing[page.Data[i].ID]
+	}
+	return page, err
+}
+
+// Tool reads one webhook tool with its health.
+func (s *Service) Tool(ctx context.Context, caller core.Caller, name string) (core.WebhookTool, error) {
+	published, err := s.store.Tools.Get(ctx, caller.ProjectID, name)
+	if err != nil {
+		return published, err
+	}
+	failing, err := s.store.FailingTools(ctx, caller.ProjectID)
+	published.FailingSince = failing[published.ID]
+	return published, err
+}
+
+// UpdateTool changes a tool. Running jobs see the change at their next call.
+func (s *Service) UpdateTool(ctx context.Context, caller core.Caller, name string, patch Patch) (core.WebhookTool, error) {
+	published, err := update(ctx, s, caller, s.store.Tools, name, "update", func(t *core.WebhookTool) error {
+		if err := applyPatch(&t.WebhookToolSpec, patch); err != nil {
+			return err
+		}
+		return s.checkTool(ctx, &t.WebhookToolSpec)
+	})
+	if err != nil {
+		return published, err
+	}
+	return s.Tool(ctx, caller, published.Name)
+}
+
+// DeleteTool withdraws a tool, from running jobs too.
+func (s *Service) DeleteTool(ctx context.Context, caller core.Caller, name string) error {
+	return remove(ctx, s, caller, s.store.Tools, name)
+}
+
+// RotateTool gives a tool a new secret.
+func (s *Service) RotateTool(ctx context.Context, caller core.Caller, name string, how Rotation) (rotated Rotated, err error) {
+	_, err = update(ctx, s, caller, s.store.Tools, name, "rotate", func(t *core.WebhookTool) (err error) {
+		rotated, err = how.apply(&t.Secrets)
+		return err
+	})
+	return rotated, err
+}

@@ -1,0 +1,91 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/webhook"
+)
+
+const defaultTriggerRate = 300
+
+// TriggerRequest asks for a trigger.
+type TriggerRequest struct {
+	core.TriggerSpec
+	Signature string `json:"signature,omitempty" enum:"hmac,standard,github,stripe,slack,shopify,none" doc:"Default: hmac."`
+	Secret    string `json:"secret,omitempty" maxLength:"512" doc:"Required where the sender issues it: stripe, slack and shopify. Otherwise generated if absent."`
+}
+
+// NewTrigger is a trigger with its secret, if that was generated, which is shown this once.
+type NewTrigger struct {
+	core.Trigger
+	Secret string `json:"secret,omitempty"`
+}
+
+// CreateTrigger stores a trigger and makes its URL.
+func (s *Service) CreateTrigger(ctx context.Context, caller core.Caller, req TriggerRequest) (NewTrigger, error) {
+	trigger := core.Trigger{
+		ID: core.NewID(), TriggerSpec: req.TriggerSpec, Signature: cmp.Or(req.Signature, "hmac"), CreatedAt: core.Now(),
+		Keys: core.TriggerKeys{Path: rand.Text(), Secret: req.Secret},
+	}
+	if err := cmp.Or(webhook.CheckSecret(trigger.Signature, req.Secret), s.checkTrigger(ctx, caller, &trigger.TriggerSpec)); err != nil {
+		return NewTrigger{}, err
+	}
+	var generated string
+	if req.Secret == "" && trigger.Signature != "none" {
+		generated = core.NewSecret()
+		trigger.Keys.Secret = generated
+	}
+	return NewTrigger{s.shownTrigger(trigger), generated}, create(ctx, s, caller, s.store.Triggers, trigger)
+}
+
+// checkTrigger also fills in the defaults.
+func (s *Service) checkTrigger(ctx context.Context, caller core.Caller, spec *core.TriggerSpec) error {
+	spec.RatePerMinute = cmp.Or(spec.RatePerMinute, defaultTriggerRate)
+	return s.checkUnattended(ctx, caller.ProjectID, spec.Errand)
+}
+
+func (s *Service) shownTrigger(t core.Trigger) core.Trigger {
+	t.URL = fmt.Sprintf("%s/hooks/%s/%s", s.opts.PublicURL, t.ID, t.Keys.Path)
+	t.CallbackSecret, t.Keys = "", core.TriggerKeys{}
+	return t
+}
+
+// Triggers lists the project's triggers.
+func (s *Service) Triggers(ctx context.Context, caller core.Caller, p core.Paging) (core.Page[core.Trigger], error) {
+	page, err := s.store.Triggers.List(ctx, caller.ProjectID, p)
+	return core.MapPage(page, s.shownTrigger), err
+}
+
+// Trigger reads one trigger.
+func (s *Service) Trigger(ctx context.Context, caller core.Caller, id uuid.UUID) (core.Trigger, error) {
+	trigger, err := s.store.Triggers.Get(ctx, caller.ProjectID, id.String())
+	return s.shownTrigger(trigger), err
+}
+
+// UpdateTrigger changes what a trigger runs. Its signature and secret cannot be changed.
+func (s *Service) UpdateTrigger(ctx context.Context, caller core.Caller, id uuid.UUID, patch Patch) (core.Trigger, error) {
+	trigger, err := update(ctx, s, caller, s.store.Triggers, id.String(), "update", func(t *core.Trigger) error {
+		if err := applyPatch(&t.TriggerSpec, patch); err != nil {
+			return err
+		}
+		return s.checkTrigger(ctx, caller, &t.TriggerSpec)
+	})
+	return s.shownTrigger(trigger), err
+}
+
+// RotateTrigger gives a trigger a new URL, and ends the old one at once.
+func (s *Service) RotateTrigger(ctx context.Context, caller core.Caller, id uuid.UUID) (core.Trigger, error) {
+	trigger, err := update(ctx, s, caller, s.store.Triggers, id.String(), "rotate", func(t *core.Trigger) error { t.Keys.Path = rand.Text(); return nil })
+	return s.shownTrigger(trigger), err
+}
+
+// DeleteTrigger removes a trigger. Its jobs stay.
+func (s *Service) DeleteTrigger(ctx context.Context, caller core.Caller, id uuid.UUID) error {
+	return remove(ctx, s, caller, s.store.Triggers, id.String())
+}

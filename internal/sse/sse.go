@@ -1,0 +1,64 @@
+// Package sse writes a job's events as server-sent events.
+package sse
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// ContentType is the media type of a stream.
+const ContentType = "text/event-stream"
+
+// writeTimeout drops a reader that has stopped reading. It can come back with Last-Event-ID.
+const writeTimeout = 30 * time.Second
+
+// Source gives events until it returns an error. No events at all asks for a keep-alive.
+type Source interface {
+	Next(ctx context.Context) ([]core.Event, error)
+	Close()
+}
+
+// Serve copies a source to a response, and closes the source.
+func Serve(ctx context.Context, w http.ResponseWriter, source Source) {
+	defer source.Close()
+	w.Header().Set("Content-Type", ContentType)
+	w.Header().Set("X-Accel-Buffering", "no")
+	w.WriteHeader(http.StatusOK)
+	control := http.NewResponseController(w)
+	// The connection may carry another request after this one.
+	defer func() { _ = control.SetWriteDeadline(time.Time{}) }()
+	for control.Flush() == nil {
+		events, err := source.Next(ctx)
+		if err != nil {
+			if !errors.Is(err, io.EOF) && ctx.Err() == nil {
+				slog.Warn("a stream ended early", "error", err)
+			}
+			return
+		}
+		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
+		if _, err := w.Write(encode(events)); err != nil {
+			return
+		}
+	}
+}
+
+// encode relies on JSON having no line breaks, so no text can start an event of its own.
+func encode(events []core.Event) (out []byte) {
+	if len(events) == 0 {
+		return []byte(": keep-alive\n\n")
+	}
+	for _, event := range events {
+		if event.ID != 0 {
+			out = fmt.Appendf(out, "id: %d\n", event.ID)
+		}
+		out = fmt.Appendf(out, "event: %s\ndata: %s\n\n", event.Name, core.JSON(event.Data))
+	}
+	return out
+}

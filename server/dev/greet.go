@@ -1,0 +1,46 @@
+package dev
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/nightshift-agents/nightshift/internal/devinfo"
+)
+
+const greeting = `
+Nightshift is ready. Ctrl-C stops it, and loses nothing.
+
+  API          %[1]s  (reference at /docs)
+  Temporal UI  %[2]s
+  Project      %[3]s
+  Key          %[4]s
+  State        %[5]s
+
+Submit a job, which needs no model:
+
+  curl %[1]s/v1/agents/code-research -H 'X-API-Key: %[4]s' -H 'Accept: text/event-stream' \
+    -d '{"query": "CPT for total knee arthroplasty?", "ccn": "170001"}'
+
+`
+
+const howToConnect = `No model is set, so only code-research runs. To connect one, start dev with one of:
+
+  NIGHTSHIFT_MODEL=openai/NAME     OPENAI_API_KEY=...
+  NIGHTSHIFT_MODEL=anthropic/NAME  ANTHROPIC_API_KEY=...
+  NIGHTSHIFT_MODEL=openai/NAME     OPENAI_BASE_URL=http://localhost:11434/v1   (Ollama, or any compatible server)
+`
+
+// Greet tells a person what is running and what to try.
+func (s *Stack) Greet(w io.Writer) {
+	info := s.Info
+	text := fmt.Sprintf(greeting, info.APIURL, info.TemporalUIURL, info.ProjectID, info.APIKey, s.opts.Dir)
+	if name := info.Env["NIGHTSHIFT_MODEL"]; name != "" {
+		text += "The default model is " + name + " (NIGHTSHIFT_MODEL).\n"
+	} else {
+		text += howToConnect
+	}
+	if s.opts.NoWorker {
+		text += "\nNo worker is running: start `nightshift worker` with the variables under \"env\" in " + devinfo.Path(s.opts.Dir) + ".\n"
+	}
+	_, _ = fmt.Fprintln(w, text)
+}

@@ -1,0 +1,163 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.temporal.io/sdk/client"
+
+	"github.com/nightshift-agents/nightshift/activities"
+	"github.com/nightshift-agents/nightshift/dispatch"
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/courier"
+	"github.com/nightshift-agents/nightshift/internal/runner"
+	"github.com/nightshift-agents/nightshift/internal/service"
+	"github.com/nightshift-agents/nightshift/internal/tool"
+	"github.com/nightshift-agents/nightshift/worker"
+)
+
+// retentionEvery is how often each worker applies the projects' retention.
+const retentionEvery = 10 * time.Minute
+
+// Roles says which halves a process runs.
+type Roles struct{ API, Worker bool }
+
+// Running is a server that has started.
+type Running struct {
+	Service *service.Service
+	// APIURL is empty without the API.
+	APIURL string
+	OpsURL string
+
+	failed   chan error
+	stopping atomic.Bool
+	// stops are run last to first.
+	stops []func()
+}
+
+// Start returns once the roles are serving. ctx bounds only the start.
+func (s *Server) Start(ctx context.Context, roles Roles) (_ *Running, err error) {
+	run := &Running{failed: make(chan error, 4)}
+	defer func() {
+		if err != nil {
+			run.Stop()
+		}
+	}()
+	if roles.Worker && s.cfg.Model != "" {
+		if err := s.models.Ready(s.cfg.Model); err != nil {
+			return nil, fmt.Errorf("NIGHTSHIFT_MODEL: %w", err)
+		}
+	}
+	var apiListener net.Listener
+	if roles.API {
+		if apiListener, err = listen(s.cfg.Listen, s.defaultListen(), "--listen or NIGHTSHIFT_LISTEN", s.cfg.Development); err != nil {
+			return nil, err
+		}
+		run.onStop(func() { _ = apiListener.Close() })
+		run.APIURL = urlOf(apiListener)
+	}
+	engine, err := s.dialTemporal(ctx, roles)
+	if err != nil {
+		return nil, err
+	}
+	run.onStop(engine.Close)
+	if err := s.startOps(run); err != nil {
+		return nil, err
+	}
+	run.background(s.Store.Bus.Run)
+
+	life, endLife := context.WithCancel(context.Background())
+	run.onStop(endLife)
+	dispatcher := dispatch.New(life, engine, s.Store, s.cfg.TemporalUIURL, s.cfg.Temporal.Namespace)
+	s.Store.Dispatcher = dispatcher
+	run.Service = s.service(dispatcher, cmp.Or(s.cfg.PublicURL, run.APIURL))
+	run.background(dispatcher.Reconcile)
+
+	if roles.Worker {
+		if err := s.startWorker(ctx, run, engine); err != nil {
+			return nil, err
+		}
+	}
+	if roles.API {
+		if s.cfg.PublicURL == "" && !s.cfg.Development {
+			slog.Warn("NIGHTSHIFT_PUBLIC_URL is not set, so triggers' URLs will not work from outside", "using", run.APIURL)
+		}
+		run.serve(apiListener, s.handler(run))
+		// After serve, so that streams are ended before the server waits for its requests.
+		run.background(run.Service.Run)
+	}
+	return run, nil
+}
+
+func (s *Server) startWorker(ctx context.Context, run *Running, engine client.Client) error {
+	w := worker.New(engine, &activities.Activities{
+		Runner: &runner.Runner{
+			Store: s.Store, Inventory: s.inventory, Model: s.models,
+			Invoker: tool.Invoker{Webhooks: s.webhooks, MCP: s.mcp}, ProjectSlots: max(s.cfg.WorkerSlots/2, 1),
+		},
+		Courier: courier.Courier{Store: s.Store, Client: s.webhooks, CallbackHosts: s.cfg.CallbackHosts},
+		Service: run.Service,
+	}, worker.Options{Slots: s.cfg.WorkerSlots, Grace: s.cfg.ShutdownGrace, OnFatal: run.fail})
+	if err := w.Start(); err != nil {
+		return fmt.Errorf("the worker cannot start: %w", err)
+	}
+	run.onStop(w.Stop)
+	run.background(s.applyRetention)
+	// Temporal may have lost schedules, and this release may know newer time zone rules.
+	return s.Store.ResyncSchedules(ctx)
+}
+
+func (s *Server) applyRetention(ctx context.Context) {
+	for {
+		if err := s.Store.Expire(ctx); err != nil && ctx.Err() == nil {
+			slog.Warn("retention will be tried again", "error", err)
+		}
+		if core.Sleep(ctx, retentionEvery) != nil {
+			return
+		}
+	}
+}
+
+// Wait serves until ctx ends or a part fails, and then stops.
+func (r *Running) Wait(ctx context.Context) (err error) {
+	select {
+	case <-ctx.Done():
+	case err = <-r.failed:
+	}
+	r.Stop()
+	return err
+}
+
+// Stop takes no more requests, lets tool calls that were sent return, and hands every other job back to Temporal.
+func (r *Running) Stop() {
+	if r.stopping.Swap(true) {
+		return
+	}
+	for _, stop := range slices.Backward(r.stops) {
+		stop()
+	}
+}
+
+func (r *Running) onStop(stop func()) { r.stops = append(r.stops, stop) }
+
+// background runs work until the stop that it registers.
+func (r *Running) background(work func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var done sync.WaitGroup
+	done.Go(func() { work(ctx) })
+	r.onStop(func() { cancel(); done.Wait() })
+}
+
+func (r *Running) fail(err error) {
+	select {
+	case r.failed <- err:
+	default:
+	}
+}

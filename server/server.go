@@ -1,0 +1,74 @@
+// Package server puts Nightshift together from its settings and runs it.
+package server
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/nightshift-agents/nightshift/internal/config"
+	"github.com/nightshift-agents/nightshift/internal/inventory"
+	"github.com/nightshift-agents/nightshift/internal/medcodes"
+	"github.com/nightshift-agents/nightshift/internal/model/provider"
+	"github.com/nightshift-agents/nightshift/internal/service"
+	"github.com/nightshift-agents/nightshift/internal/store"
+	"github.com/nightshift-agents/nightshift/internal/tool/mcp"
+	"github.com/nightshift-agents/nightshift/internal/webhook"
+)
+
+// Version is set when a release is built.
+var Version = "dev"
+
+// Server is Nightshift on an open database. Nothing runs until Start.
+type Server struct {
+	Store *store.Store
+	Codes *medcodes.Library
+
+	cfg       config.Config
+	pool      *pgxpool.Pool
+	webhooks  *webhook.Client
+	mcp       *mcp.Pool
+	models    *provider.Router
+	inventory *inventory.Inventory
+}
+
+// Open sets up logging, connects to PostgreSQL and brings its schema up to date.
+func Open(ctx context.Context, cfg config.Config) (*Server, error) {
+	setUpLogging(cfg)
+	if err := store.Migrate(ctx, cfg.DatabaseURL); err != nil {
+		return nil, err
+	}
+	pool, err := store.Connect(ctx, cfg.DatabaseURL)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{
+		Store: store.New(pool, cfg.Keys), Codes: medcodes.New(pool),
+		cfg: cfg, pool: pool, webhooks: webhook.NewClient(cfg.Egress), models: provider.New(cfg.Providers),
+	}
+	s.mcp = mcp.NewPool(s.webhooks.HTTP())
+	// The built-in agents.
+	s.inventory = inventory.New(s.Store, s.mcp, cfg.Model, s.Codes)
+	if err := s.Store.AdoptKeys(ctx); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close releases what Open took.
+func (s *Server) Close() {
+	s.mcp.Close()
+	s.pool.Close()
+}
+
+// Admin is the service for commands that manage projects and keys, which need no Temporal.
+func (s *Server) Admin() *service.Service { return s.service(nil, s.cfg.PublicURL) }
+
+func (s *Server) service(engine service.Engine, publicURL string) *service.Service {
+	return service.New(service.Options{
+		Store: s.Store, Inventory: s.inventory, Engine: engine, Keys: s.cfg.Keys, Webhooks: s.webhooks, CallbackHosts: s.cfg.CallbackHosts,
+		CheckModel: provider.CheckName, PublicURL: publicURL, Development: s.cfg.Development,
+		Limits: service.Limits{Backlog: s.cfg.MaxBacklog, Rate: s.cfg.SubmitRate},
+	})
+}

@@ -1,0 +1,126 @@
+package workflows
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/nightshift-agents/nightshift/activities"
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/courier"
+)
+
+// act only names the activities. The worker registers the real value.
+var act *activities.Activities
+
+// persistent retries an activity for as long as it takes: an outage delays a job and never fails it.
+var persistent = &temporal.RetryPolicy{InitialInterval: 250 * time.Millisecond, MaximumInterval: 3 * time.Second}
+
+// jobRun is the state of one AgentJob.
+type jobRun struct {
+	Status
+	job     core.JobRef
+	wake    workflow.ReceiveChannel
+	started map[uuid.UUID]bool
+}
+
+func (r *jobRun) runAgent(ctx workflow.Context) error {
+	r.Phase = "running"
+	// The run reads PostgreSQL afresh, which covers every signal so far.
+	for r.wake.Len() > 0 {
+		r.wake.ReceiveAsync(nil)
+	}
+	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+		Summary:             r.job.Agent,
+		StartToCloseTimeout: 25 * time.Hour, // beyond the longest timeout_seconds, which the run enforces itself
+		HeartbeatTimeout:    activities.HeartbeatTimeout,
+		RetryPolicy:         persistent,
+	})
+	return r.record(ctx, workflow.ExecuteActivity(ctx, act.RunAgent, r.job))
+}
+
+// wait holds no worker slot. It ends on a signal, at the wait's time, or on a cancellation.
+func (r *jobRun) wait(ctx workflow.Context) error {
+	r.Phase = "waiting"
+	r.startSubagents(ctx)
+
+	timing, stopTimer := workflow.WithCancel(ctx)
+	defer stopTimer()
+	selector := workflow.NewSelector(ctx).
+		AddReceive(r.wake, func(workflow.ReceiveChannel, bool) {}).
+		AddReceive(ctx.Done(), func(workflow.ReceiveChannel, bool) {})
+	if until := r.Wait.Until; !until.IsZero() {
+		timer := workflow.NewTimerWithOptions(timing, max(until.Sub(workflow.Now(ctx)), 0), workflow.TimerOptions{Summary: string(r.Wait.Reason)})
+		selector.AddFuture(timer, func(workflow.Future) {})
+	}
+	selector.Select(ctx)
+	return ctx.Err()
+}
+
+// startSubagents starts each child once. A child wakes its parent when it ends, and is ended with its parent in
+// PostgreSQL, so its workflow is left alone to deliver what it owes.
+func (r *jobRun) startSubagents(ctx workflow.Context) {
+	ctx, _ = workflow.NewDisconnectedContext(ctx)
+	var starting []workflow.Future
+	for _, child := range r.Wait.Children {
+		if r.started[child.ID] {
+			continue
+		}
+		r.started[child.ID] = true
+		starting = append(starting, workflow.ExecuteChildWorkflow(workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{
+			WorkflowID:            JobID(child.ID),
+			WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE,
+			ParentClosePolicy:     enums.PARENT_CLOSE_POLICY_ABANDON,
+			StaticSummary:         child.Agent,
+		}), AgentJob, child).GetChildWorkflowExecution())
+	}
+	for _, start := range starting {
+		_ = start.Get(ctx, nil) // fails if the child has a workflow already; the reconciler covers any other cause
+	}
+}
+
+// end makes the job final after its workflow was cancelled or its activity could not be run.
+func (r *jobRun) end(ctx workflow.Context, cause error) error {
+	code := core.CodeInternal
+	if temporal.IsCanceledError(cause) {
+		code = core.CodeCancelled
+	}
+	ctx, _ = workflow.NewDisconnectedContext(ctx)
+	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{StartToCloseTimeout: activities.HeartbeatTimeout, RetryPolicy: persistent})
+	return r.record(ctx, workflow.ExecuteActivity(ctx, act.EndJob, r.job, code))
+}
+
+func (r *jobRun) record(ctx workflow.Context, result workflow.Future) error {
+	var progress core.Progress
+	if err := result.Get(ctx, &progress); err != nil {
+		return err
+	}
+	r.Progress = progress
+	return nil
+}
+
+// deliverOwed sends the callback and the event side by side, even for a cancelled workflow.
+func (r *jobRun) deliverOwed(ctx workflow.Context) {
+	r.Phase, r.Deliveries = "delivering", map[core.DeliveryKind]courier.Report{}
+	ctx, _ = workflow.NewDisconnectedContext(ctx)
+	group := workflow.NewWaitGroup(ctx)
+	for _, parcel := range r.Owed {
+		group.Go(ctx, func(ctx workflow.Context) { r.Deliveries[parcel.Kind] = deliver(ctx, parcel) })
+	}
+	group.Wait(ctx)
+}
+
+// close gives the workflow the job's own final state. A callback's fate does not change it.
+func (r *jobRun) close() (Status, error) {
+	r.Phase, r.Owed = "done", nil
+	switch r.Progress.Status {
+	case core.Failed:
+		return r.Status, temporal.NewNonRetryableApplicationError("the job failed", string(r.ErrorCode), nil, r.Status)
+	case core.Cancelled:
+		return r.Status, temporal.NewCanceledError(r.Status)
+	}
+	return r.Status, nil
+}

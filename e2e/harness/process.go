@@ -1,0 +1,90 @@
+package harness
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"syscall"
+	"time"
+)
+
+// Process is a running nightshift command.
+type Process struct {
+	cmd    *exec.Cmd
+	log    string
+	exited chan struct{}
+}
+
+// Command prepares a nightshift command. Its environment holds nothing of this one but PATH, so it finds no model key.
+func Command(env map[string]string, args ...string) (*exec.Cmd, error) {
+	binary, err := Binary()
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(binary, args...)
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH")}
+	for name, value := range env {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	return cmd, nil
+}
+
+// Spawn starts a command whose output goes to a new file in dir. It is killed if this process dies.
+func Spawn(dir string, env map[string]string, args ...string) (*Process, error) {
+	cmd, err := Command(env, args...)
+	if err != nil {
+		return nil, err
+	}
+	output, err := os.CreateTemp(dir, args[0]+"-*.log")
+	if err != nil {
+		return nil, err
+	}
+	defer output.Close()
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = output, output, diesWithParent()
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	p := &Process{cmd: cmd, log: output.Name(), exited: make(chan struct{})}
+	go func() {
+		_ = cmd.Wait() // ExitCode has the result
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+// Pid is the process's id.
+func (p *Process) Pid() int { return p.cmd.Process.Pid }
+
+// Signal sends a signal and does not wait.
+func (p *Process) Signal(sig syscall.Signal) { _ = p.cmd.Process.Signal(sig) }
+
+// Stop sends a signal and returns the exit code.
+func (p *Process) Stop(sig syscall.Signal) int {
+	p.Signal(sig)
+	<-p.exited
+	return p.cmd.ProcessState.ExitCode()
+}
+
+// Log is all that the process has printed.
+func (p *Process) Log() string {
+	content, _ := os.ReadFile(p.log)
+	return string(content)
+}
+
+// AwaitLog waits for the process to print a match, and returns it with its groups.
+func (p *Process) AwaitLog(pattern string) ([]string, error) {
+	expected, deadline := regexp.MustCompile(pattern), time.After(2*time.Minute)
+	for {
+		if match := expected.FindStringSubmatch(p.Log()); match != nil {
+			return match, nil
+		}
+		select {
+		case <-p.exited:
+			return nil, fmt.Errorf("nightshift exited before printing %s:\n%s", pattern, p.Log())
+		case <-deadline:
+			return nil, fmt.Errorf("nightshift did not print %s:\n%s", pattern, p.Log())
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+}

@@ -1,0 +1,125 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"maps"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/nightshift-agents/nightshift/internal/devinfo"
+	"github.com/nightshift-agents/nightshift/internal/model/scripted"
+)
+
+// Stack is `nightshift dev` on a folder of its own, with a scripted model behind both providers.
+type Stack struct {
+	devinfo.Info
+	*Process
+	Dir string
+
+	env     map[string]string
+	args    []string
+	models  *httptest.Server
+	scripts sync.Map
+}
+
+// Start runs dev with further settings and flags. The default model is openai/default, which says "ok".
+func Start(env map[string]string, args ...string) (*Stack, error) {
+	dir, err := os.MkdirTemp("", "nightshift-test-")
+	if err != nil {
+		return nil, err
+	}
+	s := &Stack{Dir: dir, args: args}
+	s.models = httptest.NewServer(scripted.Script(func(ctx context.Context, req scripted.Request) scripted.Turn {
+		if script, ok := s.scripts.Load(req.Model); ok {
+			return script.(scripted.Script)(ctx, req)
+		}
+		return scripted.Say("ok")
+	}))
+	s.env = map[string]string{
+		"HOME": dir, "NIGHTSHIFT_MODEL": "openai/default", "NIGHTSHIFT_OPS_LISTEN": "127.0.0.1:0",
+		"OPENAI_BASE_URL": s.models.URL + "/v1", "ANTHROPIC_BASE_URL": s.models.URL, "ANTHROPIC_API_KEY": "scripted",
+	}
+	maps.Copy(s.env, env)
+	if err := s.Restart(); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Restart runs dev again on the same folder and port, after Stop.
+func (s *Stack) Restart() (err error) {
+	data, listen := filepath.Join(s.Dir, "data"), cmp.Or(strings.TrimPrefix(s.APIURL, "http://"), "127.0.0.1:0")
+	if s.Process, err = Spawn(s.Dir, s.env, append([]string{"dev", "--data-dir", data, "--listen", listen}, s.args...)...); err != nil {
+		return err
+	}
+	if _, err := s.AwaitLog("Nightshift is ready"); err != nil {
+		return err
+	}
+	s.Info, err = devinfo.Find(data)
+	return err
+}
+
+// Close kills the stack and deletes its folder.
+func (s *Stack) Close() {
+	if s.Process != nil {
+		hurry := time.AfterFunc(10*time.Second, func() { s.Signal(syscall.SIGKILL) })
+		s.Stop(syscall.SIGTERM)
+		hurry.Stop()
+	}
+	s.models.CloseClientConnections()
+	s.models.Close()
+	_ = os.RemoveAll(s.Dir)
+}
+
+// Model serves a script under a new name, which both "openai/" and "anthropic/" can be put before.
+func (s *Stack) Model(script scripted.Script) string {
+	name := "m" + strings.ToLower(rand.Text()[:10])
+	s.scripts.Store(name, script)
+	return name
+}
+
+// Settings is what another process needs to join the stack, with more laid over it.
+func (s *Stack) Settings(more map[string]string) map[string]string {
+	env := maps.Clone(s.env)
+	maps.Copy(env, s.Env)
+	maps.Copy(env, more)
+	return env
+}
+
+// Join starts a separate worker, api or serve on the stack. The URL is empty for a worker.
+func (s *Stack) Join(role string, more map[string]string) (p *Process, apiURL string, err error) {
+	env := s.Settings(more)
+	env["NIGHTSHIFT_LISTEN"] = cmp.Or(more["NIGHTSHIFT_LISTEN"], "127.0.0.1:0")
+	if p, err = Spawn(s.Dir, env, role); err != nil {
+		return nil, "", err
+	}
+	ready, err := p.AwaitLog(`msg"?[=:]"?ready.* ?"?api"?[=:]"?([^" ]*)`)
+	if err != nil {
+		p.Stop(syscall.SIGKILL)
+		return nil, "", err
+	}
+	return p, ready[1], nil
+}
+
+// CreateProject makes a project as an operator does.
+func (s *Stack) CreateProject(name string) (id, key string, err error) {
+	cmd, err := Command(s.Settings(nil), "project", "create", name, "--json")
+	if err != nil {
+		return "", "", err
+	}
+	output, err := cmd.Output()
+	var created devinfo.Info
+	if err == nil {
+		err = json.Unmarshal(output, &created)
+	}
+	return created.ProjectID, created.APIKey, err
+}

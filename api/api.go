@@ -73,5 +73,6 @@ func build(opts Options) (*gin.Engine, huma.API) {
 	}
 	healthRoutes(routes{api, "Health"}, opts.Ready)
 	finishDocument(api.OpenAPI())
+	referenceRoutes(engine, api.OpenAPI())
 	return engine, api
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"net/http"
 	"reflect"
 	"strings"
 
@@ -19,6 +20,8 @@ func describeAPI(version string) huma.Config {
 	described.Info.License = &huma.License{Name: "Apache-2.0", Identifier: "Apache-2.0"}
 	// No $schema field in answers: a body has exactly the fields that are documented.
 	described.CreateHooks, described.SchemasPath = nil, ""
+	// The library's own page loads its script from another host.
+	described.DocsPath, described.Tags = "", sections
 	described.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[core.Object](), reflect.TypeFor[map[string]any]())
 	described.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
 		"projectKey": {Type: "apiKey", In: "header", Name: "X-API-Key", Description: "A project key: kp_live_… or, in development, kp_test_…"},
@@ -30,9 +33,9 @@ func describeAPI(version string) huma.Config {
 // finishDocument adds what the operations' types cannot say.
 func finishDocument(doc *huma.OpenAPI) {
 	doc.Webhooks = map[string]*huma.PathItem{
-		"callback":     outbound[core.CallbackBody](doc, "A job has ended", webhook.CallbackHeader),
-		"toolCall":     outbound[core.ToolCallBody](doc, "An agent calls a webhook tool", webhook.ToolHeader),
-		"projectEvent": outbound[core.ProjectEvent](doc, "Something happened in the project", webhook.EventHeader),
+		"callback":     outbound[core.CallbackBody](doc, "callback", "callback_url", "A job has ended", webhook.CallbackHeader),
+		"toolCall":     outbound[core.ToolCallBody](doc, "toolCall", "the tool's url", "An agent calls a webhook tool", webhook.ToolHeader),
+		"projectEvent": outbound[core.ProjectEvent](doc, "projectEvent", "the events URL", "Something happened in the project", webhook.EventHeader),
 	}
 	// A pointer to a struct is written as null unless it is omitted.
 	registry := doc.Components.Schemas
@@ -54,8 +57,9 @@ func schemaOf[T any](doc *huma.OpenAPI) *huma.Schema {
 	return doc.Components.Schemas.Schema(reflect.TypeFor[T](), true, "")
 }
 
-func outbound[T any](doc *huma.OpenAPI, summary, header string) *huma.PathItem {
+func outbound[T any](doc *huma.OpenAPI, id, target, summary, header string) *huma.PathItem {
 	return &huma.PathItem{Post: &huma.Operation{
+		OperationID: id, Method: http.MethodPost, Path: target, Tags: []string{outboundSection},
 		Summary:     summary,
 		Description: "Signed in " + header + " and in the Standard Webhooks headers.",
 		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"application/json": {Schema: schemaOf[T](doc)}}},

@@ -1,0 +1,537 @@
+// Code generated from sdk/openapi.json by `go generate ./sdk/go`. DO NOT EDIT.
+
+package nightshift
+
+import (
+	"context"
+	"iter"
+	"time"
+)
+
+// GetProject calls GET /api/projects/{project_id}. Read the project.
+func (c *Client) GetProject(ctx context.Context) (Project, error) {
+	return call[Project](ctx, c, request{method: "GET", route: "/api/projects/{project_id}", repeatable: true})
+}
+
+// UpdateProject calls PATCH /api/projects/{project_id}. Change the project's name, CORS origins or retention.
+func (c *Client) UpdateProject(ctx context.Context, body ProjectSettingsPatch) (Project, error) {
+	return call[Project](ctx, c, request{method: "PATCH", route: "/api/projects/{project_id}", body: body})
+}
+
+// ListAgentsParams is a query. A zero field is not sent.
+type ListAgentsParams struct {
+	// Default 50.
+	PageSize int
+}
+
+// ListAgents calls GET /api/projects/{project_id}/agents. List agents.
+func (c *Client) ListAgents(ctx context.Context, params ListAgentsParams) iter.Seq2[Agent, error] {
+	return list[Agent](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/agents", query: map[string]any{"limit": params.PageSize}, repeatable: true})
+}
+
+// DeleteAgent calls DELETE /api/projects/{project_id}/agents/{name}. Delete an agent.
+func (c *Client) DeleteAgent(ctx context.Context, name string) error {
+	_, err := call[struct{}](ctx, c, request{method: "DELETE", route: "/api/projects/{project_id}/agents/{name}", values: []string{name}})
+	return err
+}
+
+// GetAgent calls GET /api/projects/{project_id}/agents/{name}. Read an agent.
+func (c *Client) GetAgent(ctx context.Context, name string) (Agent, error) {
+	return call[Agent](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/agents/{name}", values: []string{name}, repeatable: true})
+}
+
+// PutAgent calls PUT /api/projects/{project_id}/agents/{name}. Define an agent, or replace its definition.
+func (c *Client) PutAgent(ctx context.Context, name string, body AgentSpec) (Agent, error) {
+	return call[Agent](ctx, c, request{method: "PUT", route: "/api/projects/{project_id}/agents/{name}", values: []string{name}, body: body})
+}
+
+// ListAuditLogParams is a query. A zero field is not sent.
+type ListAuditLogParams struct {
+	// Made at or after this time.
+	Since time.Time
+	// Made before this time.
+	Until time.Time
+	// Default 50.
+	PageSize int
+}
+
+// ListAuditLog calls GET /api/projects/{project_id}/audit-log. List management actions.
+func (c *Client) ListAuditLog(ctx context.Context, params ListAuditLogParams) iter.Seq2[AuditEntry, error] {
+	return list[AuditEntry](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/audit-log", query: map[string]any{"since": params.Since, "until": params.Until, "limit": params.PageSize}, repeatable: true})
+}
+
+// ListCallbackDeliveriesParams is a query. A zero field is not sent.
+type ListCallbackDeliveriesParams struct {
+	JobID string
+	// Only attempts that got no 2xx.
+	Failed bool
+	// Made at or after this time.
+	Since time.Time
+	// Made before this time.
+	Until time.Time
+	// Default 50.
+	PageSize int
+}
+
+// ListCallbackDeliveries calls GET /api/projects/{project_id}/callbacks/deliveries. List attempts at callbacks.
+func (c *Client) ListCallbackDeliveries(ctx context.Context, params ListCallbackDeliveriesParams) iter.Seq2[Delivery, error] {
+	return list[Delivery](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/callbacks/deliveries", query: map[string]any{"job_id": params.JobID, "failed": params.Failed, "since": params.Since, "until": params.Until, "limit": params.PageSize}, repeatable: true})
+}
+
+// RedeliverCallbacks calls POST /api/projects/{project_id}/callbacks/redeliver. Send every failed callback again.
+func (c *Client) RedeliverCallbacks(ctx context.Context, body Outage) (Redelivered, error) {
+	return call[Redelivered](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/callbacks/redeliver", body: body})
+}
+
+// ListKeysParams is a query. A zero field is not sent.
+type ListKeysParams struct {
+	// Default 50.
+	PageSize int
+}
+
+// ListKeys calls GET /api/projects/{project_id}/keys. List project keys.
+func (c *Client) ListKeys(ctx context.Context, params ListKeysParams) iter.Seq2[Key, error] {
+	return list[Key](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/keys", query: map[string]any{"limit": params.PageSize}, repeatable: true})
+}
+
+// CreateKey calls POST /api/projects/{project_id}/keys. Create a project key.
+func (c *Client) CreateKey(ctx context.Context, body KeyName) (NewKey, error) {
+	return call[NewKey](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/keys", body: body})
+}
+
+// RevokeKey calls DELETE /api/projects/{project_id}/keys/{id}. Revoke a project key.
+func (c *Client) RevokeKey(ctx context.Context, id string) error {
+	_, err := call[struct{}](ctx, c, request{method: "DELETE", route: "/api/projects/{project_id}/keys/{id}", values: []string{id}})
+	return err
+}
+
+// GetKey calls GET /api/projects/{project_id}/keys/{id}. Read a project key.
+func (c *Client) GetKey(ctx context.Context, id string) (Key, error) {
+	return call[Key](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/keys/{id}", values: []string{id}, repeatable: true})
+}
+
+// UpdateKey calls PATCH /api/projects/{project_id}/keys/{id}. Rename a project key.
+func (c *Client) UpdateKey(ctx context.Context, id string, body KeyName) (Key, error) {
+	return call[Key](ctx, c, request{method: "PATCH", route: "/api/projects/{project_id}/keys/{id}", values: []string{id}, body: body})
+}
+
+// ListMCPServersParams is a query. A zero field is not sent.
+type ListMCPServersParams struct {
+	// Default 50.
+	PageSize int
+}
+
+// ListMCPServers calls GET /api/projects/{project_id}/mcp-servers. List MCP servers.
+func (c *Client) ListMCPServers(ctx context.Context, params ListMCPServersParams) iter.Seq2[MCPServer, error] {
+	return list[MCPServer](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/mcp-servers", query: map[string]any{"limit": params.PageSize}, repeatable: true})
+}
+
+// CreateMCPServer calls POST /api/projects/{project_id}/mcp-servers. Add an MCP server.
+func (c *Client) CreateMCPServer(ctx context.Context, body MCPServerSpec) (MCPServer, error) {
+	return call[MCPServer](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/mcp-servers", body: body})
+}
+
+// DeleteMCPServer calls DELETE /api/projects/{project_id}/mcp-servers/{name}. Remove an MCP server.
+func (c *Client) DeleteMCPServer(ctx context.Context, name string) error {
+	_, err := call[struct{}](ctx, c, request{method: "DELETE", route: "/api/projects/{project_id}/mcp-servers/{name}", values: []string{name}})
+	return err
+}
+
+// GetMCPServer calls GET /api/projects/{project_id}/mcp-servers/{name}. Read an MCP server.
+func (c *Client) GetMCPServer(ctx context.Context, name string) (MCPServer, error) {
+	return call[MCPServer](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/mcp-servers/{name}", values: []string{name}, repeatable: true})
+}
+
+// UpdateMCPServer calls PATCH /api/projects/{project_id}/mcp-servers/{name}. Change an MCP server.
+func (c *Client) UpdateMCPServer(ctx context.Context, name string, body MCPServerPatch) (MCPServer, error) {
+	return call[MCPServer](ctx, c, request{method: "PATCH", route: "/api/projects/{project_id}/mcp-servers/{name}", values: []string{name}, body: body})
+}
+
+// ListSchedulesParams is a query. A zero field is not sent.
+type ListSchedulesParams struct {
+	// Default 50.
+	PageSize int
+}
+
+// ListSchedules calls GET /api/projects/{project_id}/schedules. List schedules.
+func (c *Client) ListSchedules(ctx context.Context, params ListSchedulesParams) iter.Seq2[Schedule, error] {
+	return list[Schedule](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/schedules", query: map[string]any{"limit": params.PageSize}, repeatable: true})
+}
+
+// CreateSchedule calls POST /api/projects/{project_id}/schedules. Create a schedule.
+func (c *Client) CreateSchedule(ctx context.Context, body ScheduleSpec) (Schedule, error) {
+	return call[Schedule](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/schedules", body: body})
+}
+
+// DeleteSchedule calls DELETE /api/projects/{project_id}/schedules/{id}. Delete a schedule.
+func (c *Client) DeleteSchedule(ctx context.Context, id string) error {
+	_, err := call[struct{}](ctx, c, request{method: "DELETE", route: "/api/projects/{project_id}/schedules/{id}", values: []string{id}})
+	return err
+}
+
+// GetSchedule calls GET /api/projects/{project_id}/schedules/{id}. Read a schedule.
+func (c *Client) GetSchedule(ctx context.Context, id string) (Schedule, error) {
+	return call[Schedule](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/schedules/{id}", values: []string{id}, repeatable: true})
+}
+
+// UpdateSchedule calls PATCH /api/projects/{project_id}/schedules/{id}. Change a schedule.
+func (c *Client) UpdateSchedule(ctx context.Context, id string, body SchedulePatch) (Schedule, error) {
+	return call[Schedule](ctx, c, request{method: "PATCH", route: "/api/projects/{project_id}/schedules/{id}", values: []string{id}, body: body})
+}
+
+// ListNextRunsParams is a query. A zero field is not sent.
+type ListNextRunsParams struct {
+	// List times after this one. Default: now.
+	From  time.Time
+	Count int
+}
+
+// ListNextRuns calls GET /api/projects/{project_id}/schedules/{id}/next-runs. List a schedule's next times, earliest first.
+func (c *Client) ListNextRuns(ctx context.Context, id string, params ListNextRunsParams) iter.Seq2[time.Time, error] {
+	return list[time.Time](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/schedules/{id}/next-runs", values: []string{id}, query: map[string]any{"from": params.From, "count": params.Count}, repeatable: true})
+}
+
+// PauseSchedule calls POST /api/projects/{project_id}/schedules/{id}/pause. Pause a schedule.
+func (c *Client) PauseSchedule(ctx context.Context, id string) (Schedule, error) {
+	return call[Schedule](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/schedules/{id}/pause", values: []string{id}})
+}
+
+// ResumeSchedule calls POST /api/projects/{project_id}/schedules/{id}/resume. Resume a schedule.
+func (c *Client) ResumeSchedule(ctx context.Context, id string) (Schedule, error) {
+	return call[Schedule](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/schedules/{id}/resume", values: []string{id}})
+}
+
+// RunSchedule calls POST /api/projects/{project_id}/schedules/{id}/run. Start a schedule's run now.
+func (c *Client) RunSchedule(ctx context.Context, id string) (Job, error) {
+	return call[Job](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/schedules/{id}/run", values: []string{id}})
+}
+
+// ListDisabledSubjectsParams is a query. A zero field is not sent.
+type ListDisabledSubjectsParams struct {
+	// Default 50.
+	PageSize int
+}
+
+// ListDisabledSubjects calls GET /api/projects/{project_id}/subjects. List the subjects that are disabled.
+func (c *Client) ListDisabledSubjects(ctx context.Context, params ListDisabledSubjectsParams) iter.Seq2[Subject, error] {
+	return list[Subject](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/subjects", query: map[string]any{"limit": params.PageSize}, repeatable: true})
+}
+
+// EraseSubject calls DELETE /api/projects/{project_id}/subjects/{subject}. Erase a subject's data.
+func (c *Client) EraseSubject(ctx context.Context, subject string) error {
+	_, err := call[struct{}](ctx, c, request{method: "DELETE", route: "/api/projects/{project_id}/subjects/{subject}", values: []string{subject}})
+	return err
+}
+
+// GetSubject calls GET /api/projects/{project_id}/subjects/{subject}. Read whether a subject is disabled.
+func (c *Client) GetSubject(ctx context.Context, subject string) (Subject, error) {
+	return call[Subject](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/subjects/{subject}", values: []string{subject}, repeatable: true})
+}
+
+// DisableSubject calls POST /api/projects/{project_id}/subjects/{subject}/disable. Stop a subject's tokens, schedules, triggers and jobs.
+func (c *Client) DisableSubject(ctx context.Context, subject string) (Subject, error) {
+	return call[Subject](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/subjects/{subject}/disable", values: []string{subject}})
+}
+
+// EnableSubject calls POST /api/projects/{project_id}/subjects/{subject}/enable. Enable a subject again.
+func (c *Client) EnableSubject(ctx context.Context, subject string) (Subject, error) {
+	return call[Subject](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/subjects/{subject}/enable", values: []string{subject}})
+}
+
+// MintToken calls POST /api/projects/{project_id}/token. Mint an end-user's token.
+func (c *Client) MintToken(ctx context.Context, body TokenRequest) (Token, error) {
+	return call[Token](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/token", body: body, repeatable: true})
+}
+
+// ListTriggersParams is a query. A zero field is not sent.
+type ListTriggersParams struct {
+	// Default 50.
+	PageSize int
+}
+
+// ListTriggers calls GET /api/projects/{project_id}/triggers. List triggers.
+func (c *Client) ListTriggers(ctx context.Context, params ListTriggersParams) iter.Seq2[Trigger, error] {
+	return list[Trigger](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/triggers", query: map[string]any{"limit": params.PageSize}, repeatable: true})
+}
+
+// CreateTrigger calls POST /api/projects/{project_id}/triggers. Create a trigger.
+func (c *Client) CreateTrigger(ctx context.Context, body TriggerRequest) (NewTrigger, error) {
+	return call[NewTrigger](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/triggers", body: body})
+}
+
+// DeleteTrigger calls DELETE /api/projects/{project_id}/triggers/{id}. Delete a trigger.
+func (c *Client) DeleteTrigger(ctx context.Context, id string) error {
+	_, err := call[struct{}](ctx, c, request{method: "DELETE", route: "/api/projects/{project_id}/triggers/{id}", values: []string{id}})
+	return err
+}
+
+// GetTrigger calls GET /api/projects/{project_id}/triggers/{id}. Read a trigger.
+func (c *Client) GetTrigger(ctx context.Context, id string) (Trigger, error) {
+	return call[Trigger](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/triggers/{id}", values: []string{id}, repeatable: true})
+}
+
+// UpdateTrigger calls PATCH /api/projects/{project_id}/triggers/{id}. Change what a trigger runs.
+func (c *Client) UpdateTrigger(ctx context.Context, id string, body TriggerPatch) (Trigger, error) {
+	return call[Trigger](ctx, c, request{method: "PATCH", route: "/api/projects/{project_id}/triggers/{id}", values: []string{id}, body: body})
+}
+
+// RotateTrigger calls POST /api/projects/{project_id}/triggers/{id}/rotate. Give a trigger a new URL.
+func (c *Client) RotateTrigger(ctx context.Context, id string) (Trigger, error) {
+	return call[Trigger](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/triggers/{id}/rotate", values: []string{id}})
+}
+
+// GetUsageParams is a query. A zero field is not sent.
+type GetUsageParams struct {
+	// Comma-separated. Without it, one total. Values: subject, tenant, agent, day.
+	GroupBy  []string
+	Subject  string
+	TenantID string
+	Agent    string
+	// Made at or after this time.
+	Since time.Time
+	// Made before this time.
+	Until time.Time
+}
+
+// GetUsage calls GET /api/projects/{project_id}/usage. Sum usage by subject, tenant, agent and day.
+func (c *Client) GetUsage(ctx context.Context, params GetUsageParams) iter.Seq2[UsageRow, error] {
+	return list[UsageRow](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/usage", query: map[string]any{"group_by": params.GroupBy, "subject": params.Subject, "tenant_id": params.TenantID, "agent": params.Agent, "since": params.Since, "until": params.Until}, repeatable: true})
+}
+
+// DeleteEventsURL calls DELETE /api/projects/{project_id}/webhook. Stop the project's events.
+func (c *Client) DeleteEventsURL(ctx context.Context) error {
+	_, err := call[struct{}](ctx, c, request{method: "DELETE", route: "/api/projects/{project_id}/webhook"})
+	return err
+}
+
+// GetEventsURL calls GET /api/projects/{project_id}/webhook. Read the project's events URL.
+func (c *Client) GetEventsURL(ctx context.Context) (EventsURL, error) {
+	return call[EventsURL](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/webhook", repeatable: true})
+}
+
+// SetEventsURL calls PUT /api/projects/{project_id}/webhook. Set the project's events URL.
+func (c *Client) SetEventsURL(ctx context.Context, body EventsURL) (EventsHook, error) {
+	return call[EventsHook](ctx, c, request{method: "PUT", route: "/api/projects/{project_id}/webhook", body: body})
+}
+
+// ListToolsParams is a query. A zero field is not sent.
+type ListToolsParams struct {
+	// Default 50.
+	PageSize int
+}
+
+// ListTools calls GET /api/projects/{project_id}/webhook-tools. List webhook tools.
+func (c *Client) ListTools(ctx context.Context, params ListToolsParams) iter.Seq2[WebhookTool, error] {
+	return list[WebhookTool](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/webhook-tools", query: map[string]any{"limit": params.PageSize}, repeatable: true})
+}
+
+// CreateTool calls POST /api/projects/{project_id}/webhook-tools. Publish a webhook tool.
+func (c *Client) CreateTool(ctx context.Context, body WebhookToolSpec) (NewTool, error) {
+	return call[NewTool](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/webhook-tools", body: body})
+}
+
+// ListToolDeliveriesParams is a query. A zero field is not sent.
+type ListToolDeliveriesParams struct {
+	Tool  string
+	JobID string
+	// Only attempts that got no 2xx.
+	Failed bool
+	// Made at or after this time.
+	Since time.Time
+	// Made before this time.
+	Until time.Time
+	// Default 50.
+	PageSize int
+}
+
+// ListToolDeliveries calls GET /api/projects/{project_id}/webhook-tools/deliveries. List attempts at tool calls.
+func (c *Client) ListToolDeliveries(ctx context.Context, params ListToolDeliveriesParams) iter.Seq2[Delivery, error] {
+	return list[Delivery](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/webhook-tools/deliveries", query: map[string]any{"tool": params.Tool, "job_id": params.JobID, "failed": params.Failed, "since": params.Since, "until": params.Until, "limit": params.PageSize}, repeatable: true})
+}
+
+// DeleteTool calls DELETE /api/projects/{project_id}/webhook-tools/{name}. Delete a webhook tool.
+func (c *Client) DeleteTool(ctx context.Context, name string) error {
+	_, err := call[struct{}](ctx, c, request{method: "DELETE", route: "/api/projects/{project_id}/webhook-tools/{name}", values: []string{name}})
+	return err
+}
+
+// GetTool calls GET /api/projects/{project_id}/webhook-tools/{name}. Read a webhook tool.
+func (c *Client) GetTool(ctx context.Context, name string) (WebhookTool, error) {
+	return call[WebhookTool](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/webhook-tools/{name}", values: []string{name}, repeatable: true})
+}
+
+// UpdateTool calls PATCH /api/projects/{project_id}/webhook-tools/{name}. Change a webhook tool.
+func (c *Client) UpdateTool(ctx context.Context, name string, body WebhookToolPatch) (WebhookTool, error) {
+	return call[WebhookTool](ctx, c, request{method: "PATCH", route: "/api/projects/{project_id}/webhook-tools/{name}", values: []string{name}, body: body})
+}
+
+// RotateTool calls POST /api/projects/{project_id}/webhook-tools/{name}/rotate. Rotate a webhook tool's secret.
+func (c *Client) RotateTool(ctx context.Context, name string, body Rotation) (Rotated, error) {
+	return call[Rotated](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/webhook-tools/{name}/rotate", values: []string{name}, body: body})
+}
+
+// ListEventDeliveriesParams is a query. A zero field is not sent.
+type ListEventDeliveriesParams struct {
+	JobID string
+	// Only attempts that got no 2xx.
+	Failed bool
+	// Made at or after this time.
+	Since time.Time
+	// Made before this time.
+	Until time.Time
+	// Default 50.
+	PageSize int
+}
+
+// ListEventDeliveries calls GET /api/projects/{project_id}/webhook/deliveries. List attempts at project events.
+func (c *Client) ListEventDeliveries(ctx context.Context, params ListEventDeliveriesParams) iter.Seq2[Delivery, error] {
+	return list[Delivery](ctx, c, request{method: "GET", route: "/api/projects/{project_id}/webhook/deliveries", query: map[string]any{"job_id": params.JobID, "failed": params.Failed, "since": params.Since, "until": params.Until, "limit": params.PageSize}, repeatable: true})
+}
+
+// RotateEventsSecret calls POST /api/projects/{project_id}/webhook/rotate. Rotate the project's webhook secret.
+func (c *Client) RotateEventsSecret(ctx context.Context, body Rotation) (Rotated, error) {
+	return call[Rotated](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/webhook/rotate", body: body})
+}
+
+// ListJobsParams is a query. A zero field is not sent.
+type ListJobsParams struct {
+	// Values: queued, running, waiting, completed, failed, cancelled.
+	Status   string
+	Agent    string
+	Subject  string
+	TenantID string
+	// Values: pending, delivered, failed.
+	CallbackStatus string
+	SessionID      string
+	ParentJobID    string
+	// A schedule or a trigger.
+	SourceID string
+	// Made at or after this time.
+	Since time.Time
+	// Made before this time.
+	Until time.Time
+	// Default 50.
+	PageSize int
+}
+
+// ListJobs calls GET /v1/agents/jobs. List jobs.
+func (c *Client) ListJobs(ctx context.Context, params ListJobsParams) iter.Seq2[Job, error] {
+	return list[Job](ctx, c, request{method: "GET", route: "/v1/agents/jobs", query: map[string]any{"status": params.Status, "agent": params.Agent, "subject": params.Subject, "tenant_id": params.TenantID, "callback_status": params.CallbackStatus, "session_id": params.SessionID, "parent_job_id": params.ParentJobID, "source_id": params.SourceID, "since": params.Since, "until": params.Until, "limit": params.PageSize}, repeatable: true})
+}
+
+// DeleteJob calls DELETE /v1/agents/jobs/{job_id}. Delete a job that has ended (project key only).
+func (c *Client) DeleteJob(ctx context.Context, jobID string) error {
+	_, err := call[struct{}](ctx, c, request{method: "DELETE", route: "/v1/agents/jobs/{job_id}", values: []string{jobID}})
+	return err
+}
+
+// DecideApproval calls POST /v1/agents/jobs/{job_id}/approvals/{call_id}. Approve or deny a held call.
+func (c *Client) DecideApproval(ctx context.Context, jobID, callID string, body Decision) (Job, error) {
+	return call[Job](ctx, c, request{method: "POST", route: "/v1/agents/jobs/{job_id}/approvals/{call_id}", values: []string{jobID, callID}, body: body, repeatable: true})
+}
+
+// CancelJob calls POST /v1/agents/jobs/{job_id}/cancel. Cancel a job and its subagents.
+func (c *Client) CancelJob(ctx context.Context, jobID string) (Job, error) {
+	return call[Job](ctx, c, request{method: "POST", route: "/v1/agents/jobs/{job_id}/cancel", values: []string{jobID}, repeatable: true})
+}
+
+// RedeliverCallback calls POST /v1/agents/jobs/{job_id}/redeliver. Send a job's callback again.
+func (c *Client) RedeliverCallback(ctx context.Context, jobID string) (Job, error) {
+	return call[Job](ctx, c, request{method: "POST", route: "/v1/agents/jobs/{job_id}/redeliver", values: []string{jobID}})
+}
+
+// ListStepsParams is a query. A zero field is not sent.
+type ListStepsParams struct {
+	// desc, the default, is newest first. Values: desc, asc.
+	Order string
+	// Default 50.
+	PageSize int
+}
+
+// ListSteps calls GET /v1/agents/jobs/{job_id}/steps. Read a job's transcript (project key only).
+func (c *Client) ListSteps(ctx context.Context, jobID string, params ListStepsParams) iter.Seq2[Entry, error] {
+	return list[Entry](ctx, c, request{method: "GET", route: "/v1/agents/jobs/{job_id}/steps", values: []string{jobID}, query: map[string]any{"order": params.Order, "limit": params.PageSize}, repeatable: true})
+}
+
+// AnswerClientTool calls POST /v1/agents/jobs/{job_id}/tool-results/{call_id}. Answer a call to a client tool.
+func (c *Client) AnswerClientTool(ctx context.Context, jobID, callID string, body ToolResult) (Job, error) {
+	return call[Job](ctx, c, request{method: "POST", route: "/v1/agents/jobs/{job_id}/tool-results/{call_id}", values: []string{jobID, callID}, body: body, repeatable: true})
+}
+
+// GetWorkflow calls GET /v1/agents/jobs/{job_id}/workflow. Describe a job's workflow, live from Temporal (project key only).
+func (c *Client) GetWorkflow(ctx context.Context, jobID string) (Workflow, error) {
+	return call[Workflow](ctx, c, request{method: "GET", route: "/v1/agents/jobs/{job_id}/workflow", values: []string{jobID}, repeatable: true})
+}
+
+// ListApprovalsParams is a query. A zero field is not sent.
+type ListApprovalsParams struct {
+	// Default 50.
+	PageSize int
+}
+
+// ListApprovals calls GET /v1/approvals. List the calls that wait for a decision.
+func (c *Client) ListApprovals(ctx context.Context, params ListApprovalsParams) iter.Seq2[Approval, error] {
+	return list[Approval](ctx, c, request{method: "GET", route: "/v1/approvals", query: map[string]any{"limit": params.PageSize}, repeatable: true})
+}
+
+// ListEditionsParams is a query. A zero field is not sent.
+type ListEditionsParams struct {
+	// Default 50.
+	PageSize int
+}
+
+// ListEditions calls GET /v1/data/changes. List the editions loaded, and what each changed.
+func (c *Client) ListEditions(ctx context.Context, params ListEditionsParams) iter.Seq2[Edition, error] {
+	return list[Edition](ctx, c, request{method: "GET", route: "/v1/data/changes", query: map[string]any{"limit": params.PageSize}, repeatable: true})
+}
+
+// ResolveCodes calls POST /v1/knowledge/resolve. Search the loaded code sets.
+func (c *Client) ResolveCodes(ctx context.Context, body Query) (Result, error) {
+	return call[Result](ctx, c, request{method: "POST", route: "/v1/knowledge/resolve", body: body, repeatable: true})
+}
+
+// WhichProject calls GET /v1/project. Find the project that a key belongs to (project key only).
+func (c *Client) WhichProject(ctx context.Context) (Project, error) {
+	return call[Project](ctx, c, request{method: "GET", route: "/v1/project", repeatable: true})
+}
+
+// ListSessionsParams is a query. A zero field is not sent.
+type ListSessionsParams struct {
+	Subject  string
+	TenantID string
+	// Made at or after this time.
+	Since time.Time
+	// Made before this time.
+	Until time.Time
+	// Default 50.
+	PageSize int
+}
+
+// ListSessions calls GET /v1/sessions. List sessions.
+func (c *Client) ListSessions(ctx context.Context, params ListSessionsParams) iter.Seq2[Session, error] {
+	return list[Session](ctx, c, request{method: "GET", route: "/v1/sessions", query: map[string]any{"subject": params.Subject, "tenant_id": params.TenantID, "since": params.Since, "until": params.Until, "limit": params.PageSize}, repeatable: true})
+}
+
+// DeleteSession calls DELETE /v1/sessions/{id}. Delete a session with its jobs (project key only).
+func (c *Client) DeleteSession(ctx context.Context, id string) error {
+	_, err := call[struct{}](ctx, c, request{method: "DELETE", route: "/v1/sessions/{id}", values: []string{id}})
+	return err
+}
+
+// GetSession calls GET /v1/sessions/{id}. Read a session.
+func (c *Client) GetSession(ctx context.Context, id string) (Session, error) {
+	return call[Session](ctx, c, request{method: "GET", route: "/v1/sessions/{id}", values: []string{id}, repeatable: true})
+}
+
+// ListMessagesParams is a query. A zero field is not sent.
+type ListMessagesParams struct {
+	// desc, the default, is newest first. Values: desc, asc.
+	Order string
+	// Default 50.
+	PageSize int
+}
+
+// ListMessages calls GET /v1/sessions/{id}/messages. Read a session's transcript.
+func (c *Client) ListMessages(ctx context.Context, id string, params ListMessagesParams) iter.Seq2[Entry, error] {
+	return list[Entry](ctx, c, request{method: "GET", route: "/v1/sessions/{id}/messages", values: []string{id}, query: map[string]any{"order": params.Order, "limit": params.PageSize}, repeatable: true})
+}

@@ -1,0 +1,108 @@
+package nightshift
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+const (
+	firstBackoff = 200 * time.Millisecond
+	maxBackoff   = 3 * time.Second
+	// followPatience outlasts a server's restart.
+	followPatience = 2 * time.Minute
+	// maxSilence is far longer than a held poll or the gap between a stream's keep-alives.
+	maxSilence = 75 * time.Second
+)
+
+var errSilent = errors.New("the server has stopped answering")
+
+// send makes attempts until use has taken a 2xx answer without an error, or patience runs out.
+func (c *Client) send(ctx context.Context, r request, use func(*reply) error) error {
+	req, err := c.build(ctx, r)
+	if err != nil {
+		return err
+	}
+	patience := c.Patience
+	if r.following && patience > 0 {
+		patience = max(patience, followPatience)
+	}
+	var giveUp time.Time
+	for backoff := firstBackoff; ; backoff = min(2*backoff, maxBackoff) {
+		asked, err := c.attempt(req, use)
+		if err == nil || ctx.Err() != nil || !worthRetrying(err, r.repeatable) {
+			return err
+		}
+		if giveUp.IsZero() {
+			giveUp = time.Now().Add(patience)
+		}
+		delay := asked + backoff/2 + rand.N(backoff/2)
+		if time.Until(giveUp) < delay {
+			return err
+		}
+		if err := sleep(ctx, delay); err != nil {
+			return err
+		}
+	}
+}
+
+// attempt also returns how long a refusal asks the client to stay away.
+func (c *Client) attempt(req *http.Request, use func(*reply) error) (time.Duration, error) {
+	ctx, cancel := context.WithCancelCause(req.Context())
+	defer cancel(nil)
+	silence := time.AfterFunc(maxSilence, func() { cancel(errSilent) })
+	defer silence.Stop()
+	req = req.Clone(ctx)
+	req.Body, _ = req.GetBody() // bytes in memory
+
+	// A redirect would carry the key to wherever it points.
+	sender := *c.HTTP
+	sender.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	res, err := sender.Do(req)
+	if err != nil {
+		return 0, err
+	}
+	defer res.Body.Close()
+	if res.StatusCode/100 != 2 {
+		seconds, _ := strconv.ParseUint(res.Header.Get("Retry-After"), 10, 16)
+		return time.Duration(seconds) * time.Second, problemOf(res)
+	}
+	return 0, use(&reply{header: res.Header, body: res.Body, silence: silence})
+}
+
+func worthRetrying(err error, repeatable bool) bool {
+	problem, refused := errors.AsType[*Problem](err)
+	if !refused {
+		_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+		return repeatable && !untrusted
+	}
+	return problem.Status == http.StatusTooManyRequests ||
+		repeatable && problem.Status >= http.StatusBadGateway && problem.Status <= http.StatusGatewayTimeout
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// reply is a 2xx answer. A read fails after maxSilence, since a connection can die without being closed.
+type reply struct {
+	header  http.Header
+	body    io.Reader
+	silence *time.Timer
+}
+
+func (r *reply) Read(p []byte) (int, error) {
+	r.silence.Reset(maxSilence)
+	defer r.silence.Stop()
+	return r.body.Read(p)
+}

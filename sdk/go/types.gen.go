@@ -1,0 +1,843 @@
+// Code generated from sdk/openapi.json by `go generate ./sdk/go`. DO NOT EDIT.
+
+package nightshift
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Agent is the API's object of that name.
+type Agent struct {
+	Builtin bool `json:"builtin"`
+	// Compact past this size. Only for servers that drop old messages instead of reporting an overflow.
+	ContextTokens int `json:"context_tokens,omitzero"`
+	// Shown to a parent agent that may delegate to this one.
+	Description string `json:"description,omitzero"`
+	ID          string `json:"id,omitzero"`
+	// JSON Schema of the agent's own top-level submit fields.
+	InputSchema json.RawMessage `json:"input_schema,omitzero"`
+	// The system prompt.
+	Instructions string `json:"instructions"`
+	// Longest single reply. Default: the provider's, or 8192 on Anthropic.
+	MaxOutputTokens int `json:"max_output_tokens,omitzero"`
+	// Model calls, subagents' included. Default 25.
+	MaxSteps int `json:"max_steps,omitzero"`
+	// Input and output tokens of the whole job. Default: no limit.
+	MaxTokens int `json:"max_tokens,omitzero"`
+	// openai/NAME or anthropic/NAME. Default: NIGHTSHIFT_MODEL.
+	Model string `json:"model,omitzero"`
+	Name  string `json:"name"`
+	// JSON Schema of the result, which is an object.
+	OutputSchema json.RawMessage `json:"output_schema,omitzero"`
+	// Agents that this one may call as tools.
+	Subagents []string `json:"subagents,omitzero"`
+	// Running time; waiting does not count. Default 1800.
+	TimeoutSeconds int `json:"timeout_seconds,omitzero"`
+	// Narrows the catalog to these names. Absent: all that the grant reaches.
+	Tools []string `json:"tools,omitzero"`
+}
+
+// AgentSpec is the API's object of that name.
+type AgentSpec struct {
+	// Compact past this size. Only for servers that drop old messages instead of reporting an overflow.
+	ContextTokens int `json:"context_tokens,omitzero"`
+	// Shown to a parent agent that may delegate to this one.
+	Description string `json:"description,omitzero"`
+	// JSON Schema of the agent's own top-level submit fields.
+	InputSchema json.RawMessage `json:"input_schema,omitzero"`
+	// The system prompt.
+	Instructions string `json:"instructions"`
+	// Longest single reply. Default: the provider's, or 8192 on Anthropic.
+	MaxOutputTokens int `json:"max_output_tokens,omitzero"`
+	// Model calls, subagents' included. Default 25.
+	MaxSteps int `json:"max_steps,omitzero"`
+	// Input and output tokens of the whole job. Default: no limit.
+	MaxTokens int `json:"max_tokens,omitzero"`
+	// openai/NAME or anthropic/NAME. Default: NIGHTSHIFT_MODEL.
+	Model string `json:"model,omitzero"`
+	// JSON Schema of the result, which is an object.
+	OutputSchema json.RawMessage `json:"output_schema,omitzero"`
+	// Agents that this one may call as tools.
+	Subagents []string `json:"subagents,omitzero"`
+	// Running time; waiting does not count. Default 1800.
+	TimeoutSeconds int `json:"timeout_seconds,omitzero"`
+	// Narrows the catalog to these names. Absent: all that the grant reaches.
+	Tools []string `json:"tools,omitzero"`
+}
+
+// Approval is the API's object of that name.
+type Approval struct {
+	Agent       string          `json:"agent"`
+	Arguments   json.RawMessage `json:"arguments"`
+	CallID      string          `json:"call_id"`
+	ExpiresAt   time.Time       `json:"expires_at"`
+	JobID       string          `json:"job_id"`
+	RequestedAt time.Time       `json:"requested_at"`
+	Subject     string          `json:"subject"`
+	Tool        string          `json:"tool"`
+}
+
+// AuditEntry is the API's object of that name.
+type AuditEntry struct {
+	Action    string    `json:"action"`
+	CreatedAt time.Time `json:"created_at"`
+	ID        string    `json:"id"`
+	// Null for a command run on the server.
+	KeyID  *string `json:"key_id"`
+	Target string  `json:"target"`
+}
+
+// CallbackBody is the API's object of that name.
+type CallbackBody struct {
+	AgentType string    `json:"agent_type"`
+	CreatedAt time.Time `json:"created_at"`
+	Error     *string   `json:"error"`
+	// Deduplicate on this.
+	ID        string          `json:"id"`
+	JobID     string          `json:"job_id"`
+	LatencyMS float64         `json:"latency_ms"`
+	Metadata  json.RawMessage `json:"metadata,omitzero"`
+	Result    json.RawMessage `json:"result"`
+	// Values: completed, failed, cancelled.
+	Status string `json:"status"`
+	// Values: agent.job.completed, agent.job.failed.
+	Type string `json:"type"`
+}
+
+// CallbackState is the API's object of that name.
+type CallbackState struct {
+	// Redeliveries included.
+	Attempts int `json:"attempts"`
+	// Values: pending, delivered, failed.
+	Status string `json:"status"`
+}
+
+// Code is the API's object of that name.
+type Code struct {
+	// False for a category heading, a modifier, or a code that was terminated or deleted.
+	Billable    bool   `json:"billable"`
+	Code        string `json:"code"`
+	Description string `json:"description"`
+	Edition     string `json:"edition"`
+	// Values: icd10cm, icd10pcs, msdrg, hcpcs, cpt.
+	System string `json:"system"`
+}
+
+// Decision is the API's object of that name.
+type Decision struct {
+	Approved bool `json:"approved"`
+	// The model is told the note of a denial.
+	Note string `json:"note,omitzero"`
+}
+
+// Delivery is the API's object of that name.
+type Delivery struct {
+	Attempt    int       `json:"attempt"`
+	CallID     string    `json:"call_id,omitzero"`
+	CreatedAt  time.Time `json:"created_at"`
+	DurationMS float64   `json:"duration_ms"`
+	Error      *string   `json:"error"`
+	// The type of the callback or project event.
+	Event   string  `json:"event,omitzero"`
+	EventID string  `json:"event_id,omitzero"`
+	ID      string  `json:"id"`
+	JobID   *string `json:"job_id"`
+	// The start of the reply.
+	Response string `json:"response"`
+	// Null when no answer came.
+	StatusCode *int    `json:"status_code"`
+	Subject    *string `json:"subject"`
+	Tool       string  `json:"tool,omitzero"`
+}
+
+// Edition is the API's object of that name.
+type Edition struct {
+	Added int `json:"added"`
+	// The first 1,000. Empty for a set's first edition.
+	AddedCodes []string `json:"added_codes"`
+	// Answers come from this edition.
+	Current bool `json:"current"`
+	// Such as FY2027 or October 2026; undated if the file gave no date; sample for the sample.
+	Edition    string    `json:"edition"`
+	ImportedAt time.Time `json:"imported_at"`
+	Removed    int       `json:"removed"`
+	// The first 1,000.
+	RemovedCodes []string `json:"removed_codes"`
+	// Entries whose text, billability, termination date or details changed.
+	Revised int `json:"revised"`
+	// The first 1,000.
+	RevisedCodes []string `json:"revised_codes"`
+	// The file's name.
+	Source string `json:"source"`
+	// Values: icd10cm, icd10pcs, msdrg, hcpcs, cpt, icd10cm_tabular, facilities.
+	System string `json:"system"`
+	// Entries in the edition.
+	Total        int     `json:"total"`
+	ValidFrom    *string `json:"valid_from"`
+	ValidThrough *string `json:"valid_through"`
+}
+
+// Entry is the API's object of that name.
+type Entry struct {
+	Approved   bool            `json:"approved"`
+	Arguments  json.RawMessage `json:"arguments,omitzero"`
+	CallID     string          `json:"call_id,omitzero"`
+	ChildJobID string          `json:"child_job_id,omitzero"`
+	CreatedAt  time.Time       `json:"created_at"`
+	DurationMS float64         `json:"duration_ms,omitzero"`
+	ExpiresAt  time.Time       `json:"expires_at,omitzero"`
+	Inputs     json.RawMessage `json:"inputs,omitzero"`
+	IsError    bool            `json:"is_error"`
+	JobID      string          `json:"job_id"`
+	// A trigger's body.
+	Payload string `json:"payload,omitzero"`
+	Result  string `json:"result,omitzero"`
+	// Values: user, assistant, tool.
+	Role string `json:"role,omitzero"`
+	Seq  int    `json:"seq"`
+	// A query, a reply, a note or a summary.
+	Text string `json:"text,omitzero"`
+	Tool string `json:"tool,omitzero"`
+	// Values: builtin, webhook, subagent, mcp, client.
+	ToolKind string `json:"tool_kind,omitzero"`
+	// Values: job.accepted, message, tool.called, tool.returned, client_tool.requested, approval.requested, approval.decided, repair.requested, context.compacted.
+	Type  string `json:"type"`
+	Usage Usage  `json:"usage,omitzero"`
+}
+
+// EventsHook is the API's object of that name.
+type EventsHook struct {
+	// Only when the URL is first set.
+	Secret string `json:"secret,omitzero"`
+	URL    string `json:"url"`
+}
+
+// EventsURL is the API's object of that name.
+type EventsURL struct {
+	URL string `json:"url"`
+}
+
+// Facility is the API's object of that name.
+type Facility struct {
+	Address   string `json:"address"`
+	CCN       string `json:"ccn"`
+	City      string `json:"city"`
+	Name      string `json:"name"`
+	Ownership string `json:"ownership"`
+	State     string `json:"state"`
+	Type      string `json:"type"`
+	Zip       string `json:"zip"`
+}
+
+// FieldError is the API's object of that name.
+type FieldError struct {
+	Field   string `json:"field"`
+	Message string `json:"message"`
+}
+
+// Grant is the API's object of that name.
+type Grant struct {
+	// Absent: all that the capabilities reach. Empty: none.
+	AllowedTools []string `json:"allowed_tools,omitzero"`
+	// Default: none. Values: webhook_tools, client_tools, mcp_tools, subagents, approvals.
+	Capabilities []string `json:"capabilities,omitzero"`
+	// Passed to your handlers as they are.
+	Roles []string `json:"roles,omitzero"`
+	// Passed to your handlers as it is.
+	Scope string `json:"scope,omitzero"`
+	// The end-user, by your own id.
+	Subject  string `json:"subject"`
+	TenantID string `json:"tenant_id,omitzero"`
+}
+
+// Health is the API's object of that name.
+type Health struct {
+	// Values: ok.
+	Status string `json:"status"`
+}
+
+// Job is the API's object of that name.
+type Job struct {
+	Agent string `json:"agent"`
+	// The agent's name with underscores.
+	AgentType  string         `json:"agent_type"`
+	Callback   *CallbackState `json:"callback"`
+	CreatedAt  time.Time      `json:"created_at"`
+	Error      *string        `json:"error"`
+	ErrorCode  *string        `json:"error_code"`
+	FinishedAt *time.Time     `json:"finished_at"`
+	JobID      string         `json:"job_id"`
+	// From acceptance to the final state.
+	LatencyMS   *float64        `json:"latency_ms"`
+	Metadata    json.RawMessage `json:"metadata"`
+	ModelCalls  int             `json:"model_calls"`
+	ParentJobID *string         `json:"parent_job_id"`
+	// When one job is read while it waits.
+	PendingApprovals []Approval `json:"pending_approvals,omitzero"`
+	// Once completed: {"text": …}, or what the agent's output_schema describes.
+	Result    json.RawMessage `json:"result"`
+	SessionID string          `json:"session_id"`
+	// Values: api, schedule, trigger, subagent.
+	Source string `json:"source"`
+	// The schedule or trigger.
+	SourceID *string `json:"source_id"`
+	// Values: queued, running, waiting, completed, failed, cancelled.
+	Status   string  `json:"status"`
+	Subject  *string `json:"subject"`
+	TenantID *string `json:"tenant_id"`
+	// For the project key only.
+	UnavailableTools []UnavailableTool `json:"unavailable_tools,omitzero"`
+	// This job's own; a subagent reports its own.
+	Usage Usage `json:"usage"`
+}
+
+// Key is the API's object of that name.
+type Key struct {
+	CreatedAt time.Time `json:"created_at"`
+	ID        string    `json:"id"`
+	Name      string    `json:"name"`
+	// The key's first characters, to tell it by.
+	Prefix string `json:"prefix"`
+}
+
+// KeyName is the API's object of that name.
+type KeyName struct {
+	Name string `json:"name,omitzero"`
+}
+
+// MCPServer is the API's object of that name.
+type MCPServer struct {
+	CreatedAt time.Time `json:"created_at"`
+	// The values are secret and never returned.
+	HeaderNames []string `json:"header_names"`
+	ID          string   `json:"id"`
+	Name        string   `json:"name"`
+	URL         string   `json:"url"`
+}
+
+// MCPServerPatch is the API's object of that name. Each field that is sent replaces the old value whole. null resets it.
+type MCPServerPatch struct {
+	// Sent with every request. Secret.
+	Headers map[string]string `json:"headers,omitzero"`
+	// Its tools are named NAME__TOOL.
+	Name *string `json:"name,omitzero"`
+	// Its streamable HTTP endpoint.
+	URL *string `json:"url,omitzero"`
+}
+
+// MCPServerSpec is the API's object of that name.
+type MCPServerSpec struct {
+	// Sent with every request. Secret.
+	Headers map[string]string `json:"headers,omitzero"`
+	// Its tools are named NAME__TOOL.
+	Name string `json:"name"`
+	// Its streamable HTTP endpoint.
+	URL string `json:"url"`
+}
+
+// NewKey is the API's object of that name.
+type NewKey struct {
+	CreatedAt time.Time `json:"created_at"`
+	ID        string    `json:"id"`
+	Key       string    `json:"key"`
+	Name      string    `json:"name"`
+	// The key's first characters, to tell it by.
+	Prefix string `json:"prefix"`
+}
+
+// NewTool is the API's object of that name.
+type NewTool struct {
+	// An approval counts as denied after this. Default: 24 hours.
+	ApprovalTimeoutSeconds int       `json:"approval_timeout_seconds,omitzero"`
+	CreatedAt              time.Time `json:"created_at"`
+	// Tells the model when to call the tool.
+	Description string `json:"description,omitzero"`
+	// Set while the handler keeps answering 5xx or not at all.
+	FailingSince *time.Time `json:"failing_since"`
+	ID           string     `json:"id"`
+	// The handler deduplicates on call_id, so a call may be retried.
+	Idempotent bool   `json:"idempotent"`
+	Name       string `json:"name"`
+	// JSON Schema of the arguments, which are an object. Default: no arguments.
+	Parameters       json.RawMessage `json:"parameters,omitzero"`
+	RequiresApproval bool            `json:"requires_approval"`
+	Secret           string          `json:"secret"`
+	// Default 30.
+	TimeoutSeconds int    `json:"timeout_seconds,omitzero"`
+	URL            string `json:"url"`
+}
+
+// NewTrigger is the API's object of that name.
+type NewTrigger struct {
+	Agent          string    `json:"agent"`
+	CallbackSecret string    `json:"callback_secret,omitzero"`
+	CallbackURL    string    `json:"callback_url,omitzero"`
+	CreatedAt      time.Time `json:"created_at"`
+	ID             string    `json:"id"`
+	// The agent's own inputs.
+	Inputs   json.RawMessage `json:"inputs,omitzero"`
+	Metadata json.RawMessage `json:"metadata,omitzero"`
+	Name     string          `json:"name,omitzero"`
+	Query    string          `json:"query"`
+	// For each API process. Default 300.
+	RateLimitPerMinute int `json:"rate_limit_per_minute,omitzero"`
+	// A run that cannot reach one of these fails at once.
+	RequiredTools []string `json:"required_tools,omitzero"`
+	RunAs         Grant    `json:"run_as"`
+	Secret        string   `json:"secret,omitzero"`
+	// Values: hmac, standard, github, stripe, slack, shopify, none.
+	Signature string `json:"signature"`
+	URL       string `json:"url"`
+}
+
+// Outage is the API's object of that name.
+type Outage struct {
+	// When the receiver's outage began.
+	Since time.Time `json:"since"`
+}
+
+// Problem is the API's object of that name.
+type Problem struct {
+	// What is wrong, and the fix.
+	Detail string       `json:"detail"`
+	Errors []FieldError `json:"errors,omitzero"`
+	Status int          `json:"status"`
+	Title  string       `json:"title"`
+	Type   string       `json:"type"`
+}
+
+// Project is the API's object of that name.
+type Project struct {
+	// Browser origins that may call /v1 with a token. Default: none.
+	CORSOrigins []string  `json:"cors_origins"`
+	CreatedAt   time.Time `json:"created_at"`
+	ID          string    `json:"id"`
+	Name        string    `json:"name"`
+	// Delete sessions, with their jobs, this long after their last turn. 0 keeps them.
+	RetentionDays int `json:"retention_days"`
+}
+
+// ProjectEvent is the API's object of that name.
+type ProjectEvent struct {
+	CreatedAt time.Time       `json:"created_at"`
+	Data      json.RawMessage `json:"data"`
+	// Deduplicate on this.
+	ID string `json:"id"`
+	// Values: turn.stopped, scheduled_task.fired, approval.requested, webhook_tool.failing, webhook_tool.recovered.
+	Type string `json:"type"`
+}
+
+// ProjectSettingsPatch is the API's object of that name. Each field that is sent replaces the old value whole. null resets it.
+type ProjectSettingsPatch struct {
+	// Browser origins that may call /v1 with a token. Default: none.
+	CORSOrigins []string `json:"cors_origins,omitzero"`
+	Name        *string  `json:"name,omitzero"`
+	// Delete sessions, with their jobs, this long after their last turn. 0 keeps them.
+	RetentionDays *int `json:"retention_days,omitzero"`
+}
+
+// Query is the API's object of that name.
+type Query struct {
+	// A facility's CMS Certification Number: six characters, leading zeros included.
+	CCN string `json:"ccn,omitzero"`
+	// Most codes to return. Default 10.
+	Limit int `json:"limit,omitzero"`
+	// A condition, procedure or supply in words, or a code.
+	Query string `json:"query"`
+	// Search only these. Default: all that are loaded. Values: icd10cm, icd10pcs, msdrg, hcpcs, cpt.
+	Systems []string `json:"systems,omitzero"`
+}
+
+// Redelivered is the API's object of that name.
+type Redelivered struct {
+	Count int `json:"count"`
+}
+
+// Result is the API's object of that name.
+type Result struct {
+	Answer string `json:"answer"`
+	// Best first. Each is in a loaded set.
+	Codes []Code `json:"codes"`
+	// Null without a ccn, or if it is unknown.
+	Facility *Facility `json:"facility"`
+	// Whether ranked search or a model chose the codes. Values: search, model.
+	Mode string `json:"mode"`
+	// What to know before relying on the answer.
+	Notes []string `json:"notes"`
+}
+
+// Rotated is the API's object of that name.
+type Rotated struct {
+	PreviousSecretUntil time.Time `json:"previousSecretUntil"`
+	Secret              string    `json:"secret"`
+}
+
+// Rotation is the API's object of that name.
+type Rotation struct {
+	// How long the old secret keeps signing. Default: 24 hours. 0 ends all earlier secrets at once.
+	OverlapSeconds *int `json:"overlap_seconds,omitzero"`
+}
+
+// Schedule is the API's object of that name.
+type Schedule struct {
+	Agent string `json:"agent"`
+	// When its times were last set or it was resumed.
+	ArmedAt        time.Time `json:"armed_at"`
+	CallbackSecret string    `json:"callback_secret,omitzero"`
+	CallbackURL    string    `json:"callback_url,omitzero"`
+	CreatedAt      time.Time `json:"created_at"`
+	// Five fields, as in Unix cron.
+	Cron string `json:"cron"`
+	ID   string `json:"id"`
+	// The agent's own inputs.
+	Inputs   json.RawMessage `json:"inputs,omitzero"`
+	Metadata json.RawMessage `json:"metadata,omitzero"`
+	Name     string          `json:"name,omitzero"`
+	Paused   bool            `json:"paused"`
+	Query    string          `json:"query"`
+	// A run that cannot reach one of these fails at once.
+	RequiredTools []string `json:"required_tools,omitzero"`
+	RunAs         Grant    `json:"run_as"`
+	// An IANA name, such as Europe/Berlin.
+	Timezone string `json:"timezone"`
+}
+
+// SchedulePatch is the API's object of that name. Each field that is sent replaces the old value whole. null resets it.
+type SchedulePatch struct {
+	Agent          *string `json:"agent,omitzero"`
+	CallbackSecret *string `json:"callback_secret,omitzero"`
+	CallbackURL    *string `json:"callback_url,omitzero"`
+	// Five fields, as in Unix cron.
+	Cron *string `json:"cron,omitzero"`
+	// The agent's own inputs.
+	Inputs   json.RawMessage `json:"inputs,omitzero"`
+	Metadata json.RawMessage `json:"metadata,omitzero"`
+	Name     *string         `json:"name,omitzero"`
+	Query    *string         `json:"query,omitzero"`
+	// A run that cannot reach one of these fails at once.
+	RequiredTools []string `json:"required_tools,omitzero"`
+	RunAs         *Grant   `json:"run_as,omitzero"`
+	// An IANA name, such as Europe/Berlin.
+	Timezone *string `json:"timezone,omitzero"`
+}
+
+// ScheduleSpec is the API's object of that name.
+type ScheduleSpec struct {
+	Agent          string `json:"agent"`
+	CallbackSecret string `json:"callback_secret,omitzero"`
+	CallbackURL    string `json:"callback_url,omitzero"`
+	// Five fields, as in Unix cron.
+	Cron string `json:"cron"`
+	// The agent's own inputs.
+	Inputs   json.RawMessage `json:"inputs,omitzero"`
+	Metadata json.RawMessage `json:"metadata,omitzero"`
+	Name     string          `json:"name,omitzero"`
+	Query    string          `json:"query"`
+	// A run that cannot reach one of these fails at once.
+	RequiredTools []string `json:"required_tools,omitzero"`
+	RunAs         Grant    `json:"run_as"`
+	// An IANA name, such as Europe/Berlin.
+	Timezone string `json:"timezone"`
+}
+
+// Session is the API's object of that name.
+type Session struct {
+	CreatedAt time.Time `json:"created_at"`
+	SessionID string    `json:"session_id"`
+	Subject   *string   `json:"subject"`
+	TenantID  *string   `json:"tenant_id"`
+	Turns     int       `json:"turns"`
+	UpdatedAt time.Time `json:"updated_at"`
+}
+
+// Subject is the API's object of that name.
+type Subject struct {
+	Disabled   bool       `json:"disabled"`
+	DisabledAt *time.Time `json:"disabled_at"`
+	Subject    string     `json:"subject"`
+}
+
+// Submission is the API's object of that name.
+type Submission struct {
+	CallbackSecret string `json:"callback_secret,omitzero"`
+	CallbackURL    string `json:"callback_url,omitzero"`
+	// On a streaming submit only.
+	ClientTools []ToolSpec `json:"client_tools,omitzero"`
+	// Echoed in the job and its callback. At most 16 KiB.
+	Metadata json.RawMessage `json:"metadata,omitzero"`
+	// Default: enqueue. Values: enqueue, reject, interrupt.
+	OnBusy string `json:"on_busy,omitzero"`
+	Query  string `json:"query"`
+	// Continues a conversation.
+	SessionID string `json:"session_id,omitzero"`
+	// The agent's own inputs, which are sent at top level.
+	Inputs map[string]any `json:"-"`
+	// The same key and body return the same job. Default: a new key for each call, kept across its retries.
+	IdempotencyKey string `json:"-"`
+}
+
+// Token is the API's object of that name.
+type Token struct {
+	AccessToken string `json:"access_token"`
+	ExpiresIn   int    `json:"expires_in"`
+	// Values: Bearer.
+	TokenType string `json:"token_type"`
+}
+
+// TokenRequest is the API's object of that name.
+type TokenRequest struct {
+	// Absent: all that the capabilities reach. Empty: none.
+	AllowedTools []string `json:"allowed_tools,omitzero"`
+	// Default: none. Values: webhook_tools, client_tools, mcp_tools, subagents, approvals.
+	Capabilities []string `json:"capabilities,omitzero"`
+	// Seconds. Default 900.
+	ExpiresIn int `json:"expires_in,omitzero"`
+	// Passed to your handlers as they are.
+	Roles []string `json:"roles,omitzero"`
+	// Passed to your handlers as it is.
+	Scope string `json:"scope,omitzero"`
+	// The end-user, by your own id.
+	Subject  string `json:"subject"`
+	TenantID string `json:"tenant_id,omitzero"`
+}
+
+// ToolCallBody is the API's object of that name.
+type ToolCallBody struct {
+	Arguments json.RawMessage `json:"arguments"`
+	// Unique, and the same on every retry.
+	CallID    string   `json:"call_id"`
+	JobID     string   `json:"job_id"`
+	Roles     []string `json:"roles"`
+	Scope     *string  `json:"scope"`
+	SessionID string   `json:"session_id"`
+	Subject   string   `json:"subject"`
+	TenantID  *string  `json:"tenant_id"`
+	Tool      string   `json:"tool"`
+}
+
+// ToolResult is the API's object of that name.
+type ToolResult struct {
+	IsError bool `json:"is_error"`
+	// Text, or any JSON.
+	Result json.RawMessage `json:"result"`
+}
+
+// ToolSpec is the API's object of that name.
+type ToolSpec struct {
+	// Tells the model when to call the tool.
+	Description string `json:"description,omitzero"`
+	Name        string `json:"name"`
+	// JSON Schema of the arguments, which are an object. Default: no arguments.
+	Parameters json.RawMessage `json:"parameters,omitzero"`
+}
+
+// Trigger is the API's object of that name.
+type Trigger struct {
+	Agent          string    `json:"agent"`
+	CallbackSecret string    `json:"callback_secret,omitzero"`
+	CallbackURL    string    `json:"callback_url,omitzero"`
+	CreatedAt      time.Time `json:"created_at"`
+	ID             string    `json:"id"`
+	// The agent's own inputs.
+	Inputs   json.RawMessage `json:"inputs,omitzero"`
+	Metadata json.RawMessage `json:"metadata,omitzero"`
+	Name     string          `json:"name,omitzero"`
+	Query    string          `json:"query"`
+	// For each API process. Default 300.
+	RateLimitPerMinute int `json:"rate_limit_per_minute,omitzero"`
+	// A run that cannot reach one of these fails at once.
+	RequiredTools []string `json:"required_tools,omitzero"`
+	RunAs         Grant    `json:"run_as"`
+	// Values: hmac, standard, github, stripe, slack, shopify, none.
+	Signature string `json:"signature"`
+	URL       string `json:"url"`
+}
+
+// TriggerAnswer is the API's object of that name.
+type TriggerAnswer struct {
+	Challenge string `json:"challenge,omitzero"`
+	// An earlier delivery started the job.
+	Duplicate bool `json:"duplicate"`
+	// Absent for Slack's url_verification and GitHub's ping.
+	JobID string `json:"job_id,omitzero"`
+}
+
+// TriggerPatch is the API's object of that name. Each field that is sent replaces the old value whole. null resets it.
+type TriggerPatch struct {
+	Agent          *string `json:"agent,omitzero"`
+	CallbackSecret *string `json:"callback_secret,omitzero"`
+	CallbackURL    *string `json:"callback_url,omitzero"`
+	// The agent's own inputs.
+	Inputs   json.RawMessage `json:"inputs,omitzero"`
+	Metadata json.RawMessage `json:"metadata,omitzero"`
+	Name     *string         `json:"name,omitzero"`
+	Query    *string         `json:"query,omitzero"`
+	// For each API process. Default 300.
+	RateLimitPerMinute *int `json:"rate_limit_per_minute,omitzero"`
+	// A run that cannot reach one of these fails at once.
+	RequiredTools []string `json:"required_tools,omitzero"`
+	RunAs         *Grant   `json:"run_as,omitzero"`
+}
+
+// TriggerRequest is the API's object of that name.
+type TriggerRequest struct {
+	Agent          string `json:"agent"`
+	CallbackSecret string `json:"callback_secret,omitzero"`
+	CallbackURL    string `json:"callback_url,omitzero"`
+	// The agent's own inputs.
+	Inputs   json.RawMessage `json:"inputs,omitzero"`
+	Metadata json.RawMessage `json:"metadata,omitzero"`
+	Name     string          `json:"name,omitzero"`
+	Query    string          `json:"query"`
+	// For each API process. Default 300.
+	RateLimitPerMinute int `json:"rate_limit_per_minute,omitzero"`
+	// A run that cannot reach one of these fails at once.
+	RequiredTools []string `json:"required_tools,omitzero"`
+	RunAs         Grant    `json:"run_as"`
+	// Required where the sender issues it: stripe, slack and shopify. Otherwise generated if absent.
+	Secret string `json:"secret,omitzero"`
+	// Default: hmac. Values: hmac, standard, github, stripe, slack, shopify, none.
+	Signature string `json:"signature,omitzero"`
+}
+
+// UnavailableTool is the API's object of that name.
+type UnavailableTool struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// Usage is the API's object of that name.
+type Usage struct {
+	// Input tokens read from the provider's prompt cache.
+	CachedTokens int `json:"cached_tokens"`
+	// The provider reported no counts for at least one call.
+	Estimated bool `json:"estimated"`
+	// All input tokens, cached ones included.
+	InputTokens  int `json:"input_tokens"`
+	OutputTokens int `json:"output_tokens"`
+	TotalTokens  int `json:"total_tokens"`
+}
+
+// UsageRow is the API's object of that name.
+type UsageRow struct {
+	Agent string `json:"agent,omitzero"`
+	// Input tokens read from the provider's prompt cache.
+	CachedTokens int `json:"cached_tokens"`
+	// In UTC.
+	Day string `json:"day,omitzero"`
+	// The provider reported no counts for at least one call.
+	Estimated bool `json:"estimated"`
+	// All input tokens, cached ones included.
+	InputTokens  int    `json:"input_tokens"`
+	Jobs         int    `json:"jobs"`
+	ModelCalls   int    `json:"model_calls"`
+	OutputTokens int    `json:"output_tokens"`
+	Subject      string `json:"subject,omitzero"`
+	TenantID     string `json:"tenant_id,omitzero"`
+	TotalTokens  int    `json:"total_tokens"`
+}
+
+// WebhookTool is the API's object of that name.
+type WebhookTool struct {
+	// An approval counts as denied after this. Default: 24 hours.
+	ApprovalTimeoutSeconds int       `json:"approval_timeout_seconds,omitzero"`
+	CreatedAt              time.Time `json:"created_at"`
+	// Tells the model when to call the tool.
+	Description string `json:"description,omitzero"`
+	// Set while the handler keeps answering 5xx or not at all.
+	FailingSince *time.Time `json:"failing_since"`
+	ID           string     `json:"id"`
+	// The handler deduplicates on call_id, so a call may be retried.
+	Idempotent bool   `json:"idempotent"`
+	Name       string `json:"name"`
+	// JSON Schema of the arguments, which are an object. Default: no arguments.
+	Parameters       json.RawMessage `json:"parameters,omitzero"`
+	RequiresApproval bool            `json:"requires_approval"`
+	// Default 30.
+	TimeoutSeconds int    `json:"timeout_seconds,omitzero"`
+	URL            string `json:"url"`
+}
+
+// WebhookToolPatch is the API's object of that name. Each field that is sent replaces the old value whole. null resets it.
+type WebhookToolPatch struct {
+	// An approval counts as denied after this. Default: 24 hours.
+	ApprovalTimeoutSeconds *int `json:"approval_timeout_seconds,omitzero"`
+	// Tells the model when to call the tool.
+	Description *string `json:"description,omitzero"`
+	// The handler deduplicates on call_id, so a call may be retried.
+	Idempotent *bool   `json:"idempotent,omitzero"`
+	Name       *string `json:"name,omitzero"`
+	// JSON Schema of the arguments, which are an object. Default: no arguments.
+	Parameters       json.RawMessage `json:"parameters,omitzero"`
+	RequiresApproval *bool           `json:"requires_approval,omitzero"`
+	// Default 30.
+	TimeoutSeconds *int    `json:"timeout_seconds,omitzero"`
+	URL            *string `json:"url,omitzero"`
+}
+
+// WebhookToolSpec is the API's object of that name.
+type WebhookToolSpec struct {
+	// An approval counts as denied after this. Default: 24 hours.
+	ApprovalTimeoutSeconds int `json:"approval_timeout_seconds,omitzero"`
+	// Tells the model when to call the tool.
+	Description string `json:"description,omitzero"`
+	// The handler deduplicates on call_id, so a call may be retried.
+	Idempotent bool   `json:"idempotent"`
+	Name       string `json:"name"`
+	// JSON Schema of the arguments, which are an object. Default: no arguments.
+	Parameters       json.RawMessage `json:"parameters,omitzero"`
+	RequiresApproval bool            `json:"requires_approval"`
+	// Default 30.
+	TimeoutSeconds int    `json:"timeout_seconds,omitzero"`
+	URL            string `json:"url"`
+}
+
+// Workflow is the API's object of that name.
+type Workflow struct {
+	Attempt         *int    `json:"attempt"`
+	HistoryBytes    int     `json:"history_bytes"`
+	HistoryEvents   int     `json:"history_events"`
+	PendingActivity *string `json:"pending_activity"`
+	// absent: not started yet, or past Temporal's retention. unknown: no worker answered. Values: absent, running, waiting, delivering, done, unknown.
+	Phase string `json:"phase"`
+	RunID string `json:"run_id,omitzero"`
+	// Temporal's own, such as running or completed.
+	Status        string  `json:"status,omitzero"`
+	TemporalUIURL *string `json:"temporal_ui_url"`
+	// Values: turn, approval, client_tool, subagents, worker.
+	WaitingFor string `json:"waiting_for,omitzero"`
+	WorkflowID string `json:"workflow_id"`
+}
+
+// The values of Entry.Type.
+const (
+	EventJobAccepted         = "job.accepted"
+	EventMessage             = "message"
+	EventToolCalled          = "tool.called"
+	EventToolReturned        = "tool.returned"
+	EventClientToolRequested = "client_tool.requested"
+	EventApprovalRequested   = "approval.requested"
+	EventApprovalDecided     = "approval.decided"
+	EventRepairRequested     = "repair.requested"
+	EventContextCompacted    = "context.compacted"
+)
+
+// The values of Grant.Capabilities.
+const (
+	CanWebhookTools = "webhook_tools"
+	CanClientTools  = "client_tools"
+	CanMCPTools     = "mcp_tools"
+	CanSubagents    = "subagents"
+	CanApprovals    = "approvals"
+)
+
+// The values of Job.Status.
+const (
+	StatusQueued    = "queued"
+	StatusRunning   = "running"
+	StatusWaiting   = "waiting"
+	StatusCompleted = "completed"
+	StatusFailed    = "failed"
+	StatusCancelled = "cancelled"
+)

@@ -13,6 +13,9 @@ import (
 
 // askModel makes the next model call and stages its reply.
 func (r *Run) askModel(ctx context.Context) error {
+	if err := r.countSubagents(ctx); err != nil {
+		return err
+	}
 	if err := r.checkBudget(); err != nil {
 		return err
 	}
@@ -27,11 +30,16 @@ func (r *Run) askModel(ctx context.Context) error {
 		return err
 	}
 	reply, took, err := r.completeWithinContext(ctx, req)
+	if declined(reply, err) {
+		start := time.Now()
+		reply, err = r.askWithoutUnanswered(ctx, req, reply, err)
+		took += time.Since(start)
+	}
 	if err != nil {
 		return err
 	}
 	r.ModelCalls++
-	r.stage(core.Step{Kind: core.Replied, Message: &reply.Message, Usage: &reply.Usage, DurationMS: core.Millis(took)})
+	r.stage(core.Step{Kind: core.Replied, Message: &reply.Message, Usage: &reply.Usage, IsError: reply.Stop == model.Refused, DurationMS: core.Millis(took)})
 	switch {
 	case reply.Stop == model.Truncated:
 		return core.Failf(core.CodeTruncated, "the provider cut the reply short: raise max_output_tokens, or ask for less")

@@ -1,20 +1,30 @@
 package agent
 
 import (
+	"context"
+
 	"github.com/nightshift-agents/nightshift/internal/core"
 )
 
+// countSubagents brings their use up to date, since they can end while this run is under way.
+func (r *Run) countSubagents(ctx context.Context) (err error) {
+	if len(r.Agent.Subagents) > 0 {
+		r.subagentCalls, r.subagentTokens, err = r.Journal.SubagentUse(ctx)
+	}
+	return err
+}
+
 // checkBudget fails the job if it may make no further model call.
 func (r *Run) checkBudget() error {
-	if limit := r.Agent.StepLimit(); r.ModelCalls >= limit {
+	if limit := r.Agent.StepLimit(); r.ModelCalls+r.subagentCalls >= limit {
 		return core.Failf(core.CodeMaxSteps, "the agent made %d model calls without finishing: raise max_steps", limit)
 	}
 	return r.checkTokens()
 }
 
 func (r *Run) checkTokens() error {
-	if limit := r.Agent.MaxTokens; limit > 0 && r.Tokens >= limit {
-		return core.Failf(core.CodeMaxTokens, "the agent used %d of its %d tokens without finishing: raise max_tokens", r.Tokens, limit)
+	if used, limit := r.Tokens+r.subagentTokens, r.Agent.MaxTokens; limit > 0 && used >= limit {
+		return core.Failf(core.CodeMaxTokens, "the agent used %d of its %d tokens without finishing: raise max_tokens", used, limit)
 	}
 	return nil
 }

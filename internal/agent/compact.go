@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/model"
@@ -54,7 +55,7 @@ func (r *Run) summarise(ctx context.Context, text string, room int) (summary str
 		if err := r.checkTokens(); err != nil {
 			return "", usage, 0, err
 		}
-		piece := core.Head(text, room)
+		piece := firstBytes(text, room)
 		reply, err := r.complete(ctx, model.Request{
 			Instructions: fmt.Sprintf("%s Use at most %d characters.", summaryInstructions, room/4),
 			Messages:     []core.Message{{Role: core.User, Text: "Notes so far:\n" + core.Cut(summary, room/4) + "\n\nNext part:\n" + piece}},
@@ -70,6 +71,14 @@ func (r *Run) summarise(ctx context.Context, text string, room int) (summary str
 		summary, usage, text = cmp.Or(reply.Message.Text, summary), usage.Plus(reply.Usage), text[len(piece):]
 	}
 	return core.Cut(summary, room/4), usage, room, nil
+}
+
+// firstBytes cuts between characters. Bytes track tokens in every script, which characters do not.
+func firstBytes(text string, n int) string {
+	for n < len(text) && !utf8.RuneStart(text[n]) {
+		n++
+	}
+	return text[:min(n, len(text))]
 }
 
 // recentFrom returns where the messages begin that are kept word for word: at most room bytes, and no result without its call.

@@ -20,6 +20,8 @@ type Journal interface {
 	Append(ctx context.Context, steps []core.Step) error
 	// DrawModelCall returns a *core.Failure if a budget that the job shares with others is used up.
 	DrawModelCall(ctx context.Context) error
+	// SubagentUse sums what the job's subagents, and theirs, have used.
+	SubagentUse(ctx context.Context) (calls int, tokens int64, err error)
 }
 
 // Toolbox is a job's reach.
@@ -39,7 +41,7 @@ type Run struct {
 	Project string
 	// History is the session so far. It ends with this job's own steps.
 	History []core.Step
-	// ModelCalls and Tokens are what the job, with its subagents, has used so far.
+	// ModelCalls and Tokens are what the job itself has used so far.
 	ModelCalls int
 	Tokens     int64
 
@@ -52,8 +54,10 @@ type Run struct {
 	OnText    func(text string)
 	OnRestart func()
 
-	transcript transcript
-	unsaved    []core.Step
+	transcript     transcript
+	unsaved        []core.Step
+	subagentCalls  int
+	subagentTokens int64
 	// lastRetry is why the current model call is being made again, if it is.
 	lastRetry *model.Error
 }

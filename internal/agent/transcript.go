@@ -8,6 +8,9 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/core"
 )
 
+// stoppedNote stands for the answer of a turn that got none.
+const stoppedNote = "(That request was stopped before it was finished. I will not resume it unless asked.)"
+
 // transcript folds steps into the conversation that a model is sent.
 // However a turn ended, the next one starts with every call answered.
 type transcript struct {
@@ -31,6 +34,10 @@ func (t *transcript) apply(step core.Step) {
 		t.request, t.repairs = *step.Request, 0
 		t.messages = append(t.messages, core.Message{Role: core.User, Text: render(t.request)})
 	case core.Replied:
+		// A refusal is no part of the conversation: its turn counts as unanswered.
+		if step.IsError {
+			return
+		}
 		t.messages = append(t.messages, *step.Message)
 		for _, call := range step.Message.Calls {
 			t.open = append(t.open, &openCall{Call: call})
@@ -86,7 +93,7 @@ func (t *transcript) closeCalls() {
 func (t *transcript) closeTurn() {
 	t.closeCalls()
 	if _, answered := t.answer(); !answered && len(t.messages) > 0 {
-		t.messages = append(t.messages, core.Message{Role: core.Assistant, Text: "(That request was stopped before it was finished. I will not resume it unless asked.)"})
+		t.messages = append(t.messages, core.Message{Role: core.Assistant, Text: stoppedNote})
 	}
 }
 

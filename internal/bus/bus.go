@@ -26,6 +26,8 @@ const (
 	Text
 	// Restarted: the text after step Seq is void.
 	Restarted
+	// Left: one of the job's clients has disconnected.
+	Left
 )
 
 // Notice is news about one job.

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -121,11 +122,22 @@ func (b *Bus) notify(ctx context.Context, conn *pgx.Conn) error {
 		sending, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
 		_, err := conn.Exec(sending, "SELECT pg_notify($1, payload) FROM unnest($2::text[]) payload", channel, b.encode(notices))
 		cancel()
+		if err != nil {
+			b.requeue(notices)
+		}
 		if err != nil || ctx.Err() != nil {
 			return err
 		}
 		time.Sleep(gap)
 	}
+}
+
+// requeue keeps notices for the next connection: a dead one shows only when it is used. Text is dropped, since it may have arrived.
+func (b *Bus) requeue(notices []Notice) {
+	b.queueMu.Lock()
+	defer b.queueMu.Unlock()
+	b.queue = append(slices.DeleteFunc(notices, func(n Notice) bool { return n.Kind == Text }), b.queue...)
+	signal(b.queued)
 }
 
 // encode packs notices into payloads. They are sealed, because PostgreSQL may log a statement or spill its queue to disk.

@@ -98,13 +98,6 @@ func (j *job) work(ctx, drain context.Context, notices *bus.Subscription) (agent
 		ModelCalls: j.lease.Job.ModelCalls, Tokens: j.lease.Job.Usage.TotalTokens,
 		Model: measured{j.Model}, Toolbox: j, Journal: j, Drain: drain, OnText: j.publishText, OnRestart: j.publishRestart,
 	}
-	if len(plan.Agent.Subagents) > 0 {
-		calls, tokens, err := j.Store.SubagentUse(ctx, j.lease.Job.ID)
-		if err != nil {
-			return agent.Outcome{}, err
-		}
-		run.ModelCalls, run.Tokens = run.ModelCalls+calls, run.Tokens+tokens
-	}
 	j.lease.History = nil
 
 	timed, cancel := context.WithDeadline(ctx, j.startedAt.Add(plan.Agent.Timeout()))

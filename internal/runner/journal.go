@@ -86,6 +86,11 @@ func (j *job) DrawModelCall(ctx context.Context) error {
 	return nil
 }
 
+// SubagentUse implements agent.Journal.
+func (j *job) SubagentUse(ctx context.Context) (calls int, tokens int64, err error) {
+	return j.Store.SubagentUse(ctx, j.lease.Job.ID)
+}
+
 func (j *job) publishText(text string) {
 	if j.watched.Load() {
 		j.streaming = true

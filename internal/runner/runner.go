@@ -30,10 +30,14 @@ type Runner struct {
 // Run takes a job as far as it goes. When drain ends, it sees the calls that were sent through and hands the job back.
 // A job that has been erased counts as cancelled.
 func (r *Runner) Run(drain context.Context, ref core.JobRef) (core.Progress, error) {
-	if !r.slots.take(ref.Project, r.ProjectSlots) {
+	if !r.slots.take(ref, r.ProjectSlots) {
 		return core.Progress{Status: core.Queued, Wait: &core.Wait{Reason: core.ForWorker, Until: crowdedUntil(ref)}}, nil
 	}
-	defer r.slots.free(ref.Project)
+	defer func() {
+		if next, ok := r.slots.free(ref.Project); ok && r.Store.Dispatcher != nil {
+			r.Store.Dispatcher.Wake(next)
+		}
+	}()
 
 	ctx := context.WithoutCancel(drain)
 	notices := r.Store.Bus.Subscribe(ref.ID)

@@ -29,6 +29,8 @@ type Stream struct {
 	sent, stored int
 	final        *core.Job
 	isClient     bool
+	// midReply says that the reader has text which no stored event has replaced yet.
+	midReply bool
 }
 
 // SubmitAndFollow is Submit for a connected client, which may bring tools. The stream must be closed.
@@ -66,10 +68,10 @@ func (s *Service) Follow(ctx context.Context, caller core.Caller, id uuid.UUID, 
 	}
 	hasClientTools, err := s.store.Watch(ctx, id)
 	// The project key looking in on an end-user's job, as the console does, is not that job's client.
-	if err == nil && hasClientTools && (caller.Token != nil || job.Subject == nil) {
+	if err == nil && hasClientTools && caller.Grant().Can(core.CanClientTools) && (caller.Token != nil || job.Subject == nil) {
 		stream.isClient = true
 		s.presence.add(id, 1)
-		err = s.store.ClientsPresent(ctx, id)
+		err = s.store.ClientCame(ctx, id)
 	}
 	if err != nil {
 		stream.Close()
@@ -81,6 +83,7 @@ func (s *Service) Follow(ctx context.Context, caller core.Caller, id uuid.UUID, 
 // Next waits for events. It returns none after a quiet spell, so that the connection can be kept alive,
 // and io.EOF after job.finished or when the server is stopping.
 func (st *Stream) Next(ctx context.Context) ([]core.Event, error) {
+	quiet := time.After(pollEvery)
 	for {
 		switch {
 		case st.sent < st.stored:
@@ -100,7 +103,7 @@ func (st *Stream) Next(ctx context.Context) ([]core.Event, error) {
 			select {
 			case <-st.notices.Ready:
 				st.pending = st.notices.Take()
-			case <-time.After(pollEvery):
+			case <-quiet:
 				st.pending = []bus.Notice{{Kind: bus.Changed}}
 				return nil, nil
 			case <-st.service.closing:
@@ -123,7 +126,7 @@ func (st *Stream) read(ctx context.Context) (events []core.Event, err error) {
 			events = append(events, core.Event{ID: step.Seq, Name: string(step.Kind), Data: step.Entry()})
 		}
 	}
-	st.sent = upTo
+	st.sent, st.midReply = upTo, st.midReply && len(events) == 0
 	return events, nil
 }
 
@@ -142,8 +145,12 @@ func (st *Stream) heed(ctx context.Context) ([]core.Event, error) {
 			st.final = new(shownTo(st.caller, job))
 		}
 		return nil, err
-	case (n.Kind == bus.Text || n.Kind == bus.Restarted) && n.Seq == st.sent:
-		return []core.Event{{Name: core.TextDeltaEvent, Data: core.TextDelta{Text: n.Text, Reset: n.Kind == bus.Restarted}}}, nil
+	case n.Kind == bus.Left && st.isClient:
+		return nil, st.service.store.ClientCame(ctx, st.Job.ID)
+	// A worker that takes over from a dead one writes the reply anew.
+	case n.Kind == bus.Text && n.Seq == st.sent, st.midReply && (n.Kind == bus.Restarted || n.Kind == bus.Claimed):
+		st.midReply = n.Kind == bus.Text
+		return []core.Event{{Name: core.TextDeltaEvent, Data: core.TextDelta{Text: n.Text, Reset: !st.midReply}}}, nil
 	}
 	return nil, nil
 }

@@ -40,11 +40,14 @@ func (s *Store) Answer(ctx context.Context, id uuid.UUID, callID string, answer 
 	})
 }
 
-// Approvals returns a page of the calls that wait for a decision, in one job or, given uuid.Nil, in all that the caller reaches.
+// Approvals returns a page of the calls that wait for a decision, in one job and its subagents or,
+// given uuid.Nil, in all that the caller reaches.
 func (s *Store) Approvals(ctx context.Context, caller core.Caller, job uuid.UUID, p core.Paging) (core.Page[core.Approval], error) {
 	w := visibleTo(caller).and(`status IN ('running', 'waiting') AND steps.kind = 'approval.requested'
 		AND NOT EXISTS (SELECT FROM steps a WHERE a.call_id = steps.call_id AND a.kind IN ('approval.decided', 'tool.returned'))`)
-	equal(w, "jobs.id", job)
+	if job != uuid.Nil {
+		w.and("(jobs.id = ? OR jobs.parent_id = ? OR jobs.parent_id IS NOT NULL AND jobs.root_id = ?)", job, job, job)
+	}
 	if p.Cursor != "" {
 		w.and(`steps.call_id < ? COLLATE "C"`, p.Cursor)
 	}

@@ -59,6 +59,8 @@ func queueTreeLock(batch *pgx.Batch, job uuid.UUID) {
 func (s *Store) end(ctx context.Context, tx tx, id uuid.UUID, ending Ending) (core.Job, []core.Parcel, error) {
 	batch := &pgx.Batch{}
 	queueTreeLock(batch, id)
+	// Waited for in a statement of its own, so that the next one sees the subagents that a run was just storing.
+	batch.Queue("SELECT FROM jobs WHERE id = $1 FOR NO KEY UPDATE", id)
 	return s.endAfter(ctx, tx, batch, id, ending)
 }
 

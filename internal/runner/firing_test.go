@@ -1,0 +1,62 @@
+package runner_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/model/scripted"
+	"github.com/nightshift-agents/nightshift/internal/service"
+)
+
+func TestWhatAScheduleDoesWhenTemporalFiresIt(t *testing.T) {
+	t.Parallel()
+	answers := make(chan struct{}, 10)
+	r := newRig(t, scripted.Script(func(ctx context.Context, _ scripted.Request) scripted.Turn {
+		select {
+		case <-answers:
+		case <-ctx.Done():
+		}
+		return scripted.Say("ok")
+	}))
+	schedule, err := r.CreateSchedule(t.Context(), r.key, core.ScheduleSpec{
+		Errand: core.Errand{Agent: "assistant", Query: "report", RunAs: core.Grant{Subject: "u1"}}, Cron: "0,10 3 * * *", Timezone: "UTC",
+	})
+	require.NoError(t, err)
+	today := schedule.CreatedAt.Truncate(24 * time.Hour).Add(3 * time.Hour)
+	fire := func(days int, late time.Duration) service.Firing {
+		firing, err := r.FireSchedule(t.Context(), schedule.ID, today.AddDate(0, 0, days).Add(late))
+		require.NoError(t, err)
+		return firing
+	}
+	finish := func(job uuid.UUID) { answers <- struct{}{}; r.await(job, core.Completed) }
+
+	assert.Equal(t, "no run is due", fire(-1, 0).Skipped, "from before it was made")
+	assert.Equal(t, "no run is due", fire(7, 71*time.Minute).Skipped, "over an hour late")
+
+	madeUp := fire(8, 30*time.Minute).JobID
+	require.NotZero(t, madeUp)
+	assert.Contains(t, fire(9, 0).Skipped, "last run has not ended")
+	finish(madeUp)
+	for late := range 30 {
+		assert.Equal(t, madeUp, fire(8, time.Duration(30+late)*time.Minute).JobID, "two times were missed, and one run makes up for both")
+	}
+
+	_, err = r.PauseSchedule(t.Context(), r.key, schedule.ID)
+	require.NoError(t, err)
+	assert.Zero(t, fire(10, 0).JobID)
+	_, err = r.ResumeSchedule(t.Context(), r.key, schedule.ID)
+	require.NoError(t, err)
+	finish(fire(11, 0).JobID)
+
+	_, err = r.DisableSubject(t.Context(), r.key, "u1")
+	require.NoError(t, err)
+	assert.Contains(t, fire(12, 0).Skipped, "disabled")
+	require.NoError(t, r.DeleteSchedule(t.Context(), r.key, schedule.ID))
+	assert.Contains(t, fire(13, 0).Skipped, "deleted")
+}

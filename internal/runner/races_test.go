@@ -1,0 +1,137 @@
+package runner_test
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/model/scripted"
+	"github.com/nightshift-agents/nightshift/internal/service"
+	"github.com/nightshift-agents/nightshift/internal/store"
+)
+
+func (r *rig) children(parent uuid.UUID) []core.Job {
+	page, err := r.Jobs(r.t.Context(), r.key, store.JobFilter{ParentJobID: parent}, core.Paging{})
+	require.NoError(r.t, err)
+	return page.Data
+}
+
+func (r *rig) awaitBlocked(statements int) {
+	until(r.t, func() bool {
+		var n int
+		require.NoError(r.t, r.pool.QueryRow(r.t.Context(),
+			"SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'").Scan(&n))
+		return n >= statements
+	})
+}
+
+func TestCancellingAParentEndsTheChildThatItIsJustStoring(t *testing.T) {
+	t.Parallel()
+	asked, reply := make(chan struct{}), make(chan struct{})
+	r := newRig(t, scripted.Script(func(context.Context, scripted.Request) scripted.Turn {
+		close(asked)
+		<-reply
+		return scripted.CallTool("assistant", `{"query":"pay"}`)
+	}))
+	r.agent("manager", core.AgentSpec{Subagents: []string{"assistant"}})
+	parent := r.submit("manager", "delegate", uuid.Nil)
+	<-asked
+
+	// The run's write and then the cancel line up behind this lock.
+	lock, err := r.pool.Begin(t.Context())
+	require.NoError(t, err)
+	_, err = lock.Exec(t.Context(), "SELECT FROM jobs FOR NO KEY UPDATE")
+	require.NoError(t, err)
+	close(reply)
+	r.awaitBlocked(1)
+	var cancelling errgroup.Group
+	cancelling.Go(func() error { _, err := r.CancelJob(t.Context(), r.key, parent.ID); return err })
+	r.awaitBlocked(2)
+	require.NoError(t, lock.Rollback(t.Context()))
+	require.NoError(t, cancelling.Wait())
+
+	children := r.children(parent.ID)
+	require.Len(t, children, 1)
+	assert.Equal(t, core.Cancelled, children[0].Status)
+}
+
+func TestAChildThatEndsDuringItsParentsRunCountsAgainstTheBudget(t *testing.T) {
+	t.Parallel()
+	paying, paid := make(chan struct{}), make(chan struct{})
+	r := newRig(t, scripted.Script(func(_ context.Context, req scripted.Request) scripted.Turn {
+		if req.Query() == "child" {
+			<-paying
+			return scripted.Turn{Text: "costly", Usage: core.Usage{InputTokens: 5000, OutputTokens: 1}}
+		}
+		assert.Empty(t, req.Results(), "the parent went on past its budget")
+		return scripted.Turn{Calls: []scripted.Call{{Name: "assistant", Arguments: `{"query":"child"}`}, {Name: "refund"}}}
+	}))
+	r.tool("refund", core.WebhookToolSpec{RequiresApproval: true}, func(http.ResponseWriter, *http.Request) { close(paying); <-paid })
+	r.agent("manager", core.AgentSpec{Subagents: []string{"assistant"}, MaxTokens: 4000})
+
+	parent := r.await(r.submit("manager", "delegate", uuid.Nil).ID, core.Waiting)
+	_, err := r.Decide(t.Context(), r.key, parent.ID, parent.PendingApprovals[0].CallID, service.Decision{Approved: true})
+	require.NoError(t, err)
+	r.await(r.children(parent.ID)[0].ID, core.Completed)
+	close(paid)
+	assert.Equal(t, core.CodeMaxTokens, *r.await(parent.ID, core.Failed).ErrorCode)
+}
+
+func TestAJobThatFoundNoSlotIsWokenWhenOneIsFree(t *testing.T) {
+	t.Parallel()
+	var open atomic.Int32
+	r := newRig(t, scripted.Script(func(context.Context, scripted.Request) scripted.Turn {
+		defer open.Add(-1)
+		assert.EqualValues(t, 1, open.Add(1))
+		return scripted.Say("ok")
+	}))
+	r.engine.runner.ProjectSlots = 1
+	var jobs []core.Job
+	for range 20 {
+		jobs = append(jobs, r.submit("assistant", "hello", uuid.Nil))
+	}
+	for _, job := range jobs {
+		r.await(job.ID, core.Completed)
+	}
+}
+
+func TestProviderFieldsGoBackUnchangedFromAnotherRun(t *testing.T) {
+	t.Parallel()
+	const thinking, extra = `{"type":"thinking","thinking":"","signature":"S<1>"}`, `"extra_content":{"google":{"thought_signature":"T&1","n":9007199254740993}}`
+	for model, c := range map[string]struct{ reply, opaque string }{
+		"anthropic/m": {`{"content":[` + thinking + `,{"type":"tool_use","id":"toolu_1","name":"refund","input":{}}],"stop_reason":"tool_use"}`, thinking},
+		"openai/m": {`{"choices":[{"finish_reason":"stop","message":{"role":"assistant","tool_calls":[` +
+			`{"id":"c1","type":"function","function":{"name":"refund","arguments":""},` + extra + `}]}}]}`, extra},
+	} {
+		var calls atomic.Int32
+		r := newRig(t, http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+			if calls.Add(1) == 1 {
+				w.Header().Set("Content-Type", "application/json")
+				_, _ = io.WriteString(w, c.reply)
+				return
+			}
+			scripted.Script(func(_ context.Context, req scripted.Request) scripted.Turn {
+				assert.Equal(t, 1, strings.Count(req.Body, c.opaque), req.Body)
+				return scripted.Say("done")
+			}).ServeHTTP(w, req)
+		}))
+		r.tool("refund", core.WebhookToolSpec{RequiresApproval: true}, func(http.ResponseWriter, *http.Request) {})
+		r.agent("desk", core.AgentSpec{Model: model})
+
+		job := r.await(r.submit("desk", "refund me", uuid.Nil).ID, core.Waiting)
+		_, err := r.Decide(t.Context(), r.key, job.ID, job.PendingApprovals[0].CallID, service.Decision{Approved: true})
+		require.NoError(t, err)
+		r.await(job.ID, core.Completed)
+		r.await(r.submit("desk", "thanks", job.SessionID).ID, core.Completed)
+		assert.EqualValues(t, 3, calls.Load())
+	}
+}

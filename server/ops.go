@@ -1,8 +1,14 @@
 package server
 
 import (
+	"cmp"
+	"context"
+	"fmt"
 	"net/http"
+	"strings"
+	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/nightshift-agents/nightshift/internal/telemetry"
@@ -17,7 +23,9 @@ func (s *Server) startOps(run *Running) error {
 		return err
 	}
 	mux, ready := http.NewServeMux(), s.ready(run)
-	mux.Handle("GET /metrics", promhttp.HandlerFor(telemetry.Registry, promhttp.HandlerOpts{}))
+	queue := prometheus.NewRegistry()
+	queue.MustRegister(queueMetrics{s.Store})
+	mux.Handle("GET /metrics", promhttp.HandlerFor(prometheus.Gatherers{telemetry.Registry, queue}, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		if err := ready(r.Context()); err != nil {
@@ -26,5 +34,23 @@ func (s *Server) startOps(run *Running) error {
 	})
 	run.OpsURL = urlOf(listener)
 	run.serve(listener, mux)
+	return nil
+}
+
+// Probe asks the process whose NIGHTSHIFT_OPS_LISTEN is address whether it is ready.
+func Probe(ctx context.Context, address string) error {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+cmp.Or(strings.TrimSpace(address), defaultOpsListen)+"/readyz", nil)
+	if err != nil {
+		return fmt.Errorf("NIGHTSHIFT_OPS_LISTEN: %w", err)
+	}
+	// A transport of its own uses no proxy.
+	res, err := (&http.Client{Transport: &http.Transport{}, Timeout: 4 * time.Second}).Do(req)
+	if err != nil {
+		return err
+	}
+	defer res.Body.Close()
+	if res.StatusCode != http.StatusOK {
+		return fmt.Errorf("the process is not ready: /readyz answered %s", res.Status)
+	}
 	return nil
 }

@@ -55,6 +55,10 @@ func (s *Server) Start(ctx context.Context, roles Roles) (_ *Running, err error)
 			return nil, fmt.Errorf("NIGHTSHIFT_MODEL: %w", err)
 		}
 	}
+	// First to start and so last to stop, which flushes the spans of all that stops before it.
+	if err := startTracing(ctx, run); err != nil {
+		return nil, err
+	}
 	var apiListener net.Listener
 	if roles.API {
 		if apiListener, err = listen(s.cfg.Listen, s.defaultListen(), "--listen or NIGHTSHIFT_LISTEN", s.cfg.Development); err != nil {
@@ -131,6 +135,7 @@ func (r *Running) Wait(ctx context.Context) (err error) {
 	case <-ctx.Done():
 	case err = <-r.failed:
 	}
+	slog.Info("stopping once the requests and tool calls in hand have returned")
 	r.Stop()
 	return err
 }

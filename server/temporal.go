@@ -18,6 +18,7 @@ import (
 func (s *Server) dialTemporal(ctx context.Context, roles Roles) (client.Client, error) {
 	opts := s.cfg.Temporal
 	opts.Logger = log.NewStructuredLogger(slog.New(warningsOnly{slog.Default().Handler()}))
+	opts.MetricsHandler = sdkMetrics{}
 	engine, err := client.NewLazyClient(opts)
 	if err != nil {
 		return nil, fmt.Errorf("check the TEMPORAL_ settings: %w", err)
@@ -31,7 +32,7 @@ func (s *Server) dialTemporal(ctx context.Context, roles Roles) (client.Client, 
 	case err == nil:
 		return engine, nil
 	case away && !roles.Worker:
-		slog.Warn("Temporal cannot be reached: jobs are accepted, and start when it can", "TEMPORAL_ADDRESS", opts.HostPort)
+		slog.Warn("Temporal cannot be reached: jobs are accepted, and start when it can", "TEMPORAL_ADDRESS", opts.HostPort, "error", err)
 		return engine, nil
 	case away:
 		err = fmt.Errorf("check TEMPORAL_ADDRESS and TEMPORAL_TLS_*: Temporal cannot be reached at %s (%w)", opts.HostPort, err)

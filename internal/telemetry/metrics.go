@@ -15,9 +15,13 @@ import (
 // Registry is what /metrics serves.
 var Registry = prometheus.NewRegistry()
 
-var (
-	seconds = []float64{.005, .025, .1, .25, .5, 1, 2.5, 5, 10, 30, 60, 300, 1800}
+// Seconds is the buckets of every histogram.
+var Seconds = []float64{.005, .025, .1, .25, .5, 1, 2.5, 5, 10, 30, 60, 300, 1800}
 
+// models bounds the one label whose values the projects choose.
+var models = boundedLabel{limit: 100}
+
+var (
 	jobsAccepted  = counter("jobs_accepted_total", "Jobs stored, by what started them.", "source")
 	jobsEnded     = counter("jobs_ended_total", "Jobs that reached a final state.", "status", "error_code")
 	jobDuration   = histogram("job_duration_seconds", "From acceptance to the final state.", "status")
@@ -31,6 +35,8 @@ var (
 
 func init() {
 	Registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	// Prometheus sees no increase in a series that begins at 1, so the first lost callback would raise no alert.
+	deliveries.WithLabelValues(string(core.CallbackDelivery), string(core.CallbackFailed))
 }
 
 func counter(name, help string, labels ...string) *prometheus.CounterVec {
@@ -38,7 +44,7 @@ func counter(name, help string, labels ...string) *prometheus.CounterVec {
 }
 
 func histogram(name, help string, labels ...string) *prometheus.HistogramVec {
-	return promauto.With(Registry).NewHistogramVec(prometheus.HistogramOpts{Namespace: "nightshift", Name: name, Help: help, Buckets: seconds}, labels)
+	return promauto.With(Registry).NewHistogramVec(prometheus.HistogramOpts{Namespace: "nightshift", Name: name, Help: help, Buckets: Seconds}, labels)
 }
 
 // JobAccepted counts a stored job.
@@ -56,6 +62,7 @@ func JobEnded(job core.Job) {
 
 // ModelCalled records a model call.
 func ModelCalled(model string, took time.Duration, usage core.Usage, failed bool) {
+	model = models.of(model)
 	modelDuration.WithLabelValues(model, outcome(failed)).Observe(took.Seconds())
 	modelTokens.WithLabelValues(model, "input").Add(float64(max(usage.InputTokens, 0)))
 	modelTokens.WithLabelValues(model, "output").Add(float64(max(usage.OutputTokens, 0)))
@@ -63,7 +70,7 @@ func ModelCalled(model string, took time.Duration, usage core.Usage, failed bool
 
 // ModelRetried counts a model request that is made again. The status is 0 when none came.
 func ModelRetried(model string, status int) {
-	modelRetries.WithLabelValues(model, strconv.Itoa(status)).Inc()
+	modelRetries.WithLabelValues(models.of(model), strconv.Itoa(status)).Inc()
 }
 
 // ToolCalled records a tool call.

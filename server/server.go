@@ -24,12 +24,13 @@ type Server struct {
 	Store *store.Store
 	Codes *medcodes.Library
 
-	cfg       config.Config
-	pool      *pgxpool.Pool
-	webhooks  *webhook.Client
-	mcp       *mcp.Pool
-	models    *provider.Router
-	inventory *inventory.Inventory
+	cfg        config.Config
+	pool       *pgxpool.Pool
+	webhooks   *webhook.Client
+	mcp        *mcp.Pool
+	models     *provider.Router
+	inventory  *inventory.Inventory
+	releaseKey func()
 }
 
 // Open sets up logging, connects to PostgreSQL and brings its schema up to date.
@@ -42,17 +43,19 @@ func Open(ctx context.Context, cfg config.Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	db := store.New(pool, cfg.Keys)
+	releaseKey, err := db.AdoptKeys(ctx)
+	if err != nil {
+		pool.Close()
+		return nil, err
+	}
 	s := &Server{
-		Store: store.New(pool, cfg.Keys), Codes: medcodes.New(pool),
+		Store: db, releaseKey: releaseKey, Codes: medcodes.New(pool),
 		cfg: cfg, pool: pool, webhooks: webhook.NewClient(cfg.Egress), models: provider.New(cfg.Providers),
 	}
 	s.mcp = mcp.NewPool(s.webhooks.HTTP())
 	// The built-in agents.
 	s.inventory = inventory.New(s.Store, s.mcp, cfg.Model, s.Codes)
-	if err := s.Store.AdoptKeys(ctx); err != nil {
-		s.Close()
-		return nil, err
-	}
 	return s, nil
 }
 
@@ -60,6 +63,7 @@ func Open(ctx context.Context, cfg config.Config) (*Server, error) {
 func (s *Server) Close() {
 	s.mcp.Close()
 	s.pool.Close()
+	s.releaseKey()
 }
 
 // Admin is the service for commands that manage projects and keys, which need no Temporal.

@@ -3,14 +3,19 @@ package store
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
-	"github.com/nightshift-agents/nightshift/internal/seal"
+	"github.com/nightshift-agents/nightshift/internal/core"
 )
 
-const resealBatch = 200
+const (
+	resealBatch = 200
+	busyPause   = 100 * time.Millisecond
+)
 
 // sealedColumn is a column of sealed values, with the key to walk its table by.
 type sealedColumn struct{ table, key, column string }
@@ -33,56 +38,62 @@ var sealedColumns = []sealedColumn{
 	{"deliveries", "id", "data"},
 }
 
-// AdoptKeys refuses a keyring that lacks a key which stored data may be sealed by, and records the one that will seal.
-func (s *Store) AdoptKeys(ctx context.Context) error {
-	headers := s.keys.Headers()
-	var lacking bool
-	err := s.pool.QueryRow(ctx, "SELECT EXISTS (SELECT FROM seal_keys WHERE header <> ALL ($1))", headers).Scan(&lacking)
-	if err != nil {
-		return err
-	}
-	if lacking {
-		return fmt.Errorf("%w, and run `nightshift reseal` before you drop one", seal.ErrUnknownKey)
-	}
-	_, err = s.pool.Exec(ctx, "INSERT INTO seal_keys VALUES ($1) ON CONFLICT DO NOTHING", headers[0])
-	return err
-}
-
 // Reseal seals again under the first key whatever another key sealed, and counts the values. It is safe beside running
-// servers, provided that they all seal with that key. Once it returns, the other keys can be dropped.
+// servers, and returns ErrKeyInUse if one of them seals with another key. Once it succeeds, no stored value needs the others.
 func (s *Store) Reseal(ctx context.Context) (total int, err error) {
-	for _, column := range sealedColumns {
-		for n := 1; n > 0; total += n { // until a whole pass finds nothing
-			if n, err = s.resealColumn(ctx, column); err != nil {
-				return total, fmt.Errorf("%s.%s: %w", column.table, column.column, err)
+	err = s.retireKeys(ctx, func() error {
+		for _, column := range sealedColumns {
+			n, err := s.resealColumn(ctx, column)
+			if total += n; err != nil {
+				return fmt.Errorf("%s.%s: %w", column.table, column.column, err)
 			}
 		}
-	}
-	_, err = s.pool.Exec(ctx, "DELETE FROM seal_keys WHERE header <> $1", s.keys.Headers()[0])
+		return nil
+	})
 	return total, err
 }
 
+// stale selects the rows whose value does not start with the header in $1.
+func (c sealedColumn) stale() string {
+	return fmt.Sprintf(" FROM %s WHERE substr(%s, 1, length($1::bytea)) <> $1", c.table, c.column)
+}
+
+// resealColumn walks a column, and again for as long as rows were busy.
 func (s *Store) resealColumn(ctx context.Context, c sealedColumn) (total int, err error) {
-	header := s.keys.Headers()[0]
-	find := fmt.Sprintf("SELECT %[2]s, %[3]s FROM %[1]s WHERE %[2]s >= $1 AND substr(%[3]s, 1, length($2::bytea)) <> $2 ORDER BY %[2]s LIMIT %[4]d",
-		c.table, c.key, c.column, resealBatch)
-	// Matching on the old value leaves alone one that a server has written meanwhile.
-	replace := fmt.Sprintf("UPDATE %[1]s SET %[3]s = $3 WHERE %[2]s = $1 AND substr(%[3]s, 1, 32) = substr($2::bytea, 1, 32)", c.table, c.key, c.column)
-	for from := uuid.Nil; ; {
+	for {
+		for from, n := uuid.Nil, resealBatch; n == resealBatch; total += n {
+			if from, n, err = s.resealFrom(ctx, c, from); err != nil {
+				return total, err
+			}
+		}
+		var left bool
+		if err := s.pool.QueryRow(ctx, "SELECT EXISTS (SELECT"+c.stale()+")", s.keys.Headers()[0]).Scan(&left); err != nil || !left {
+			return total, err
+		}
+		if err := core.Sleep(ctx, busyPause); err != nil {
+			return total, err
+		}
+	}
+}
+
+// resealFrom reseals one batch. It skips a row that is locked, so that it cannot deadlock with a job's checkpoint.
+func (s *Store) resealFrom(ctx context.Context, c sealedColumn, from uuid.UUID) (last uuid.UUID, n int, err error) {
+	find := fmt.Sprintf("SELECT %[1]s, ctid, %[2]s%[3]s AND %[1]s >= $2 ORDER BY %[1]s LIMIT %[4]d FOR NO KEY UPDATE SKIP LOCKED", c.key, c.column, c.stale(), resealBatch)
+	replace := fmt.Sprintf("UPDATE %s SET %s = $2 WHERE ctid = $1", c.table, c.column)
+	err = s.transact(ctx, func(tx tx) error {
 		batch := &pgx.Batch{}
+		var row pgtype.TID
 		var sealed []byte
-		rows, _ := s.pool.Query(ctx, find, from, header)
-		_, err := pgx.ForEachRow(rows, []any{&from, &sealed}, func() error {
+		rows, _ := tx.Query(ctx, find, s.keys.Headers()[0], from)
+		_, err := pgx.ForEachRow(rows, []any{&last, &row, &sealed}, func() error {
 			plain, err := s.keys.Open(sealed)
-			batch.Queue(replace, from, sealed, s.keys.Seal(plain))
+			batch.Queue(replace, row, s.keys.Seal(plain))
 			return err
 		})
-		if err != nil || batch.Len() == 0 {
-			return total, err
+		if n = batch.Len(); err != nil {
+			return err
 		}
-		if err := s.send(ctx, batch, &effects{}); err != nil {
-			return total, err
-		}
-		total += batch.Len()
-	}
+		return tx.SendBatch(ctx, batch).Close()
+	})
+	return last, n, err
 }

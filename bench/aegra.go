@@ -1,0 +1,77 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"sync/atomic"
+
+	"github.com/nightshift-agents/nightshift/e2e/harness"
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/devstack/port"
+)
+
+// aegra runs the same job on the open LangGraph server. Its clock stops when the run returns, and ours only at the callback.
+func aegra(l *lab) (rows []row, err error) {
+	if l.python == "" {
+		return nil, errors.New("give -python a Python 3.12 or later that has bench/aegra/requirements.txt installed")
+	}
+	in, err := l.install(false, nil)
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := l.startAegra()
+	if err != nil {
+		return nil, err
+	}
+	for i, t := range []task{{tools: 1}, {tools: 10}} {
+		got, err := l.rates(t, in.contestant, theirs)
+		if err != nil {
+			return rows, err
+		}
+		rows = append(rows, more(t.rateName("aegra"), got[0], got[1], "jobs/s", "Aegra", float64(i+1)))
+	}
+	return rows, nil
+}
+
+// startAegra runs a server for each core, since one Python process can use only one.
+func (l *lab) startAegra() (contestant, error) {
+	database, err := l.newDatabase()
+	if err != nil {
+		return contestant{}, err
+	}
+	python, err := filepath.Abs(l.python)
+	if err != nil {
+		return contestant{}, err
+	}
+	servers := make([]harness.Caller, runtime.NumCPU())
+	for i := range servers {
+		servers[i], err = l.startServer(func(at *port.Claim) *exec.Cmd {
+			cmd := exec.Command(python, "-m", "uvicorn", "aegra_api.main:app", "--host", port.Host, "--port", strconv.Itoa(at.Number), "--no-access-log")
+			cmd.Dir = filepath.Join(harness.Root(), "bench", "aegra")
+			cmd.Env = []string{
+				"DATABASE_URL=" + database, "ENV_MODE=PRODUCTION", "LOG_LEVEL=WARNING", "OTEL_TARGETS=", "LANGSMITH_TRACING=false",
+				"HOME=" + l.stack.Dir, "PYTHONPYCACHEPREFIX=" + filepath.Join(l.stack.Dir, "pycache"),
+				"BENCH_PEERS=" + l.server.URL, "BENCH_INSTRUCTIONS=" + instructions, "BENCH_TOOL=" + string(core.JSON(tool)),
+			}
+			return cmd
+		})
+		if err != nil {
+			return contestant{}, err
+		}
+	}
+	var turn atomic.Int64
+	return contestant{name: "Aegra", submit: func(t task) (ticket, error) {
+		state, err := servers[int(turn.Add(1))%len(servers)].Call(http.MethodPost, "/threads/"+core.NewID().String()+"/runs/wait", harness.M{
+			"assistant_id": "desk", "input": harness.M{"messages": []harness.M{{"role": "user", "content": t.query()}}},
+		})
+		if err == nil && state.Get("messages|@reverse|0.content").Str != t.answer() {
+			err = fmt.Errorf("a run on Aegra ended with %s", state.Raw)
+		}
+		return ticket{await: func() error { return nil }}, err
+	}}, nil
+}

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"syscall"
+	"time"
+
+	"go.temporal.io/api/workflowservice/v1"
+	"go.temporal.io/sdk/client"
+	"google.golang.org/protobuf/types/known/durationpb"
+
+	"github.com/nightshift-agents/nightshift/bench/baseline"
+	"github.com/nightshift-agents/nightshift/e2e/harness"
+	"github.com/nightshift-agents/nightshift/internal/devstack/postgres"
+)
+
+// lab is what every contestant shares: the peers, and the Temporal and PostgreSQL of a `nightshift dev` that is given no jobs.
+// Each contestant has a namespace and a database of its own there.
+type lab struct {
+	options
+	*peers
+	stack  *harness.Stack
+	server *httptest.Server
+	named  int
+	// undo ends what the current suite has started.
+	undo []func()
+}
+
+func openLab(opts options) (*lab, error) {
+	stack, err := harness.Start(nil, "--no-worker")
+	if err != nil {
+		return nil, err
+	}
+	l := &lab{options: opts, peers: newPeers(), stack: stack}
+	l.server = httptest.NewServer(l.mux)
+	return l, nil
+}
+
+func (l *lab) clear() {
+	for _, undo := range slices.Backward(l.undo) {
+		undo()
+	}
+	l.undo = nil
+}
+
+func (l *lab) close() {
+	l.clear()
+	l.server.CloseClientConnections()
+	l.server.Close()
+	l.stack.Close()
+}
+
+func (l *lab) count(n int) int { return max(int(float64(n)*l.scale), 1) }
+
+func (l *lab) newName() string {
+	l.named++
+	return "bench" + strconv.Itoa(l.named)
+}
+
+func (l *lab) newNamespace() (string, client.Client, error) {
+	name := l.newName()
+	temporal, err := baseline.Dial(l.stack.TemporalAddress, name)
+	if err != nil {
+		return "", nil, err
+	}
+	l.undo = append(l.undo, temporal.Close)
+	_, err = temporal.WorkflowService().RegisterNamespace(context.Background(), &workflowservice.RegisterNamespaceRequest{
+		Namespace: name, WorkflowExecutionRetentionPeriod: durationpb.New(24 * time.Hour),
+	})
+	return name, temporal, err
+}
+
+// newDatabase returns the URL of an empty database.
+func (l *lab) newDatabase() (string, error) {
+	address, err := url.Parse(l.stack.Env["DATABASE_URL"])
+	if err != nil {
+		return "", err
+	}
+	name := l.newName()
+	err = postgres.CreateDatabase(context.Background(), address.String(), name)
+	address.Path = "/" + name
+	return address.String(), err
+}
+
+// installation is Nightshift with one project.
+type installation struct {
+	contestant
+	harness.Account
+	site        harness.Site
+	api, worker *harness.Process
+}
+
+// install starts Nightshift with its default settings, but for more: as one `serve`, or as an `api` and a `worker`.
+func (l *lab) install(apart bool, more map[string]string) (*installation, error) {
+	namespace, temporal, err := l.newNamespace()
+	if err != nil {
+		return nil, err
+	}
+	database, err := l.newDatabase()
+	if err != nil {
+		return nil, err
+	}
+	in := &installation{site: harness.Site{Stack: l.stack, Env: map[string]string{
+		"TEMPORAL_NAMESPACE": namespace, "DATABASE_URL": database, "OPENAI_BASE_URL": l.server.URL + "/v1", "NIGHTSHIFT_PUBLIC_URL": "",
+	}}}
+	roles, apiURL := []string{"serve"}, ""
+	if apart {
+		roles = []string{"worker", "api"}
+	}
+	for _, role := range roles {
+		in.site.Env["PGAPPNAME"] = role
+		process, address, err := in.site.Join(role, more)
+		if err != nil {
+			return nil, err
+		}
+		l.undo = append(l.undo, func() { process.Stop(syscall.SIGKILL) })
+		if in.api, apiURL = process, address; in.worker == nil {
+			in.worker = process
+		}
+	}
+	in.Account, err = l.account(in.site, apiURL, "/tool")
+	in.contestant = l.rest("nightshift", in.User, temporal)
+	return in, err
+}
+
+// account makes a project whose tool is served at a path of the peers.
+func (l *lab) account(site harness.Site, apiURL, toolPath string) (harness.Account, error) {
+	return site.Account(apiURL, harness.M{"instructions": instructions, "model": modelName, "max_steps": 200}, harness.M{
+		"name": tool.Name, "description": tool.Description, "parameters": tool.Parameters, "url": l.server.URL + toolPath, "timeout_seconds": 600,
+	})
+}
+
+// peakMemory is the most that a process has had resident, in MB. It needs Linux.
+func peakMemory(p *harness.Process) (float64, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Pid()))
+	peak := regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindSubmatch(status)
+	if peak == nil {
+		return 0, fmt.Errorf("memory is read from Linux's /proc: %w", err)
+	}
+	kib, err := strconv.ParseFloat(string(peak[1]), 64)
+	return kib * 1024 / 1e6, err
+}

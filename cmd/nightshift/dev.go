@@ -16,7 +16,7 @@ func init() { optional = append(optional, devCommand) }
 func devCommand() *cobra.Command {
 	var opts dev.Options
 	command := &cobra.Command{
-		Use: "dev", Short: "Run PostgreSQL, Temporal, Temporal UI, the API and a worker, on loopback", Args: cobra.NoArgs,
+		Use: "dev", GroupID: tryGroup, Short: "Run PostgreSQL, Temporal, Temporal UI, the API and a worker, on loopback", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			opts.Env, opts.UI = config.Environ(), true
 			stack, err := dev.Start(cmd.Context(), opts)

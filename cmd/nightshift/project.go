@@ -16,8 +16,8 @@ func projectCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{Use: "project", Short: "Manage projects, directly in the database"}
 	command.PersistentFlags().BoolVar(&asJSON, "json", false, "print JSON")
-	add := func(use, short string, args int, run func(context.Context, *server.Server, []string) error) {
-		command.AddCommand(&cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(args), RunE: func(cmd *cobra.Command, args []string) error {
+	add := func(use, short string, run func(context.Context, *server.Server, []string) error) {
+		command.AddCommand(&cobra.Command{Use: use, Short: short, Args: argumentsOf, RunE: func(cmd *cobra.Command, args []string) error {
 			env, err := settingsOrDev("")
 			if err != nil {
 				return err
@@ -33,14 +33,14 @@ func projectCommand() *cobra.Command {
 		return nil
 	}
 
-	add("create NAME", "Create a project with its first key", 1, func(ctx context.Context, s *server.Server, args []string) error {
+	add("create NAME", "Create a project with its first key", func(ctx context.Context, s *server.Server, args []string) error {
 		project, key, err := s.Admin().CreateProject(ctx, args[0])
 		if err != nil {
 			return err
 		}
 		return showKey(project.ID, key)
 	})
-	add("list", "List projects", 0, func(ctx context.Context, s *server.Server, _ []string) error {
+	add("list", "List projects", func(ctx context.Context, s *server.Server, _ []string) error {
 		projects, err := s.Store.Projects(ctx)
 		if err == nil && asJSON {
 			return printJSON(projects)
@@ -50,7 +50,7 @@ func projectCommand() *cobra.Command {
 		}
 		return err
 	})
-	add("key PROJECT_ID", "Add a key to a project, such as when all are lost", 1, func(ctx context.Context, s *server.Server, args []string) error {
+	add("key PROJECT_ID", "Add a key to a project, such as when all are lost", func(ctx context.Context, s *server.Server, args []string) error {
 		caller, err := operator(ctx, s, args[0])
 		if err != nil {
 			return err
@@ -61,7 +61,7 @@ func projectCommand() *cobra.Command {
 		}
 		return showKey(caller.ProjectID, key)
 	})
-	add("delete PROJECT_ID", "Delete a project and all that it has", 1, func(ctx context.Context, s *server.Server, args []string) error {
+	add("delete PROJECT_ID", "Delete a project and all that it has", func(ctx context.Context, s *server.Server, args []string) error {
 		caller, err := operator(ctx, s, args[0])
 		if err != nil {
 			return err

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/nightshift-agents/nightshift/internal/cli"
+	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
+)
+
+// withOutput gives a command --json, and returns where it prints.
+func withOutput(command *cobra.Command) *cli.Output {
+	stdout, err := os.Stdout.Stat()
+	out := &cli.Output{Out: os.Stdout, Err: os.Stderr, Live: err == nil && stdout.Mode()&os.ModeCharDevice != 0}
+	command.Flags().BoolVar(&out.JSON, "json", false, "print JSON")
+	return out
+}
+
+// clientCommand is a command that calls a server.
+func clientCommand(use, short string, run func(context.Context, cli.Session, []string) error) *cobra.Command {
+	var server cli.Server
+	command := &cobra.Command{Use: use, Short: short, Args: argumentsOf, ValidArgsFunction: cobra.NoFileCompletions}
+	out := withOutput(command)
+	command.Flags().StringVar(&server.URL, "url", "", "the server (default: NIGHTSHIFT_URL, or the running dev)")
+	command.Flags().StringVar(&server.APIKey, "api-key", "", "a project key (default: NIGHTSHIFT_API_KEY, or the running dev's)")
+	command.Flags().StringVar(&server.DataDir, "data-dir", "", "the folder of the dev stack to call (default: the one started last)")
+	command.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := refuseEmpty(cmd.Flags()); err != nil {
+			return err
+		}
+		session, err := cli.Connect(server, os.Getenv, *out)
+		if err != nil {
+			return err
+		}
+		return cli.Explain(run(cmd.Context(), session, args))
+	}
+	return command
+}
+
+// refuseEmpty catches an unset shell variable: --subject "" would otherwise run with the project key's reach.
+func refuseEmpty(flags *pflag.FlagSet) (err error) {
+	flags.Visit(func(flag *pflag.Flag) {
+		if flag.Value.Type() == "string" && strings.TrimSpace(flag.Value.String()) == "" {
+			err = cli.Usagef("--%s is empty: give it a value, or leave it out", flag.Name)
+		}
+	})
+	return err
+}
+
+func grantFlags(command *cobra.Command, grant *nightshift.TokenRequest) {
+	flags := command.Flags()
+	flags.StringVar(&grant.Subject, "subject", "", "the end-user, by your own id")
+	flags.StringSliceVar(&grant.Capabilities, "capability", nil, "webhook_tools, client_tools, mcp_tools, subagents or approvals; repeatable (default: none)")
+	flags.StringSliceVar(&grant.AllowedTools, "allow-tool", nil, "narrow the grant to this tool; repeatable")
+	flags.StringArrayVar(&grant.Roles, "role", nil, "a role for your handlers; repeatable")
+	flags.StringVar(&grant.Scope, "scope", "", "a scope for your handlers")
+	flags.StringVar(&grant.TenantID, "tenant", "", "the end-user's tenant")
+	offer(command, "capability", nightshift.CanWebhookTools, nightshift.CanClientTools, nightshift.CanMCPTools, nightshift.CanSubagents, nightshift.CanApprovals)
+}
+
+// offer completes a flag with fixed values.
+func offer(command *cobra.Command, flag string, values ...string) {
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nightshift-agents/nightshift/internal/cli"
+	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
+)
+
+func jobsCommand() *cobra.Command {
+	var wait bool
+	get := clientCommand("get JOB_ID", "Show a job and its result", func(ctx context.Context, s cli.Session, args []string) error {
+		return s.GetJob(ctx, args[0], wait)
+	})
+	get.Flags().BoolVar(&wait, "wait", false, "wait for its end, and exit as run does")
+
+	cancel := clientCommand("cancel JOB_ID", "Cancel a job and its subagents", func(ctx context.Context, s cli.Session, args []string) error {
+		return s.CancelJob(ctx, args[0])
+	})
+
+	var since time.Time
+	redeliver := clientCommand("redeliver [JOB_ID]", "Send a job's callback again, or every failed one", func(ctx context.Context, s cli.Session, args []string) error {
+		return s.Redeliver(ctx, args, since)
+	})
+	redeliver.Flags().Var(cli.Moment{Time: &since}, "since", "send every callback that has failed since then, such as 2h or 2027-01-31")
+
+	command := &cobra.Command{Use: "jobs", Short: "List, read and cancel jobs, and resend their callbacks"}
+	command.AddCommand(listJobsCommand(), get, cancel, redeliver,
+		decideCommand("approve", "Let a held tool call go ahead", true), decideCommand("deny", "Refuse a held tool call", false))
+	return command
+}
+
+func listJobsCommand() *cobra.Command {
+	var filter nightshift.ListJobsParams
+	var limit int
+	command := clientCommand("list", "List jobs, newest first", func(ctx context.Context, s cli.Session, _ []string) error {
+		return s.ListJobs(ctx, filter, limit)
+	})
+	flags := command.Flags()
+	flags.StringVar(&filter.Status, "status", "", "only queued, running, waiting, completed, failed or cancelled")
+	flags.StringVar(&filter.Agent, "agent", "", "only this agent's")
+	flags.StringVar(&filter.Subject, "subject", "", "only this end-user's")
+	flags.StringVar(&filter.SessionID, "session", "", "only this session's")
+	flags.StringVar(&filter.CallbackStatus, "callback", "", "only those whose callback is pending, delivered or failed")
+	listFlags(command, &filter.Since, &filter.Until, &limit)
+	offer(command, "status", nightshift.StatusQueued, nightshift.StatusRunning, nightshift.StatusWaiting,
+		nightshift.StatusCompleted, nightshift.StatusFailed, nightshift.StatusCancelled)
+	offer(command, "callback", "pending", "delivered", "failed")
+	return command
+}
+
+func listFlags(command *cobra.Command, since, until *time.Time, limit *int) {
+	command.Flags().Var(cli.Moment{Time: since}, "since", "only from then on, such as 2h or 2027-01-31")
+	command.Flags().Var(cli.Moment{Time: until}, "until", "only before then")
+	command.Flags().IntVar(limit, "limit", 20, "how many to show, or 0 for all")
+}
+
+func decideCommand(name, short string, approved bool) *cobra.Command {
+	decision := nightshift.Decision{Approved: approved}
+	command := clientCommand(name+" JOB_ID CALL_ID", short, func(ctx context.Context, s cli.Session, args []string) error {
+		return s.Decide(ctx, args[0], args[1], decision)
+	})
+	command.Flags().StringVar(&decision.Note, "note", "", "why; the model is told the note of a denial")
+	return command
+}

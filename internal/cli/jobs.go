@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
+)
+
+var jobListing = listing[nightshift.Job]{
+	heading: "JOB CREATED STATUS TOOK CALLBACK AGENT SUBJECT", empty: "No jobs.",
+	row: func(j nightshift.Job) []string {
+		return []string{j.JobID, clock(j.CreatedAt), j.Status, took(j.LatencyMS), orZero(j.Callback).Status, j.Agent, orZero(j.Subject)}
+	},
+}
+
+// ListJobs prints the newest jobs that match.
+func (s Session) ListJobs(ctx context.Context, filter nightshift.ListJobsParams, limit int) error {
+	filter.PageSize = pageSize(limit)
+	return jobListing.show(s.Output, s.client.ListJobs(ctx, filter), limit)
+}
+
+// GetJob prints a job. With wait it does so once the job has ended, and fails unless it completed.
+func (s Session) GetJob(ctx context.Context, id string, wait bool) error {
+	read := s.client.GetJob
+	if wait {
+		read = s.client.Wait
+	}
+	job, err := read(ctx, id)
+	if err == nil {
+		err = s.show(job, describe(job))
+	}
+	if err == nil && wait {
+		return outcome(job)
+	}
+	return err
+}
+
+func describe(j nightshift.Job) string {
+	rows := [][]string{
+		{"Job", j.JobID}, {"Status", j.Status}, {"Agent", j.Agent}, {"Subject", orZero(j.Subject)}, {"Source", j.Source},
+		{"Session", j.SessionID}, {"Created", clock(j.CreatedAt)}, {"Took", took(j.LatencyMS)}, {"Tokens", strconv.Itoa(j.Usage.TotalTokens)},
+	}
+	if j.Callback != nil {
+		rows = append(rows, []string{"Callback", fmt.Sprintf("%s (attempts: %d)", j.Callback.Status, j.Callback.Attempts)})
+	}
+	if j.Error != nil {
+		rows = append(rows, []string{"Error", failure(j)})
+	}
+	for _, tool := range j.UnavailableTools {
+		rows = append(rows, []string{"Left out", tool.Name + " (" + tool.Reason + ")"})
+	}
+	for _, held := range j.PendingApprovals {
+		rows = append(rows, []string{"To approve", fmt.Sprintf("%s %s %s", held.CallID, held.Tool, held.Arguments)})
+	}
+	if result := resultText(j.Result); result != "" {
+		return table(rows) + "\n" + result
+	}
+	return table(rows)
+}
+
+// CancelJob cancels a job, and prints what has become of it.
+func (s Session) CancelJob(ctx context.Context, id string) error {
+	job, err := s.client.CancelJob(ctx, id)
+	if err != nil {
+		return err
+	}
+	return s.show(job, fmt.Sprintf("Job %s is %s.\n", job.JobID, job.Status))
+}
+
+// Decide approves or denies a held call.
+func (s Session) Decide(ctx context.Context, id, callID string, decision nightshift.Decision) error {
+	job, err := s.client.DecideApproval(ctx, id, callID, decision)
+	if err != nil {
+		return err
+	}
+	return s.show(job, map[bool]string{true: "Approved.\n", false: "Denied.\n"}[decision.Approved])
+}
+
+// Redeliver sends the callback of the one job in ids again or, given a time instead, every one that has failed since.
+func (s Session) Redeliver(ctx context.Context, ids []string, since time.Time) error {
+	if since.IsZero() != (len(ids) == 1) {
+		return Usagef("give either a job's id or --since")
+	}
+	if since.IsZero() {
+		job, err := s.client.RedeliverCallback(ctx, ids[0])
+		if err != nil {
+			return err
+		}
+		return s.show(job, fmt.Sprintf("Sending the callback of job %s again.\n", job.JobID))
+	}
+	sent, err := s.client.RedeliverCallbacks(ctx, nightshift.Outage{Since: since.UTC()})
+	if err != nil {
+		return err
+	}
+	return s.show(sent, fmt.Sprintf("Failed callbacks being sent again: %d\n", sent.Count))
+}

@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+
+	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
+)
+
+// runTokenSeconds is the longest that a token can last, so that a long job's stream can resume. It is never printed.
+const runTokenSeconds = 24 * 60 * 60
+
+// Run is a job to submit.
+type Run struct {
+	Agent      string
+	Submission nightshift.Submission
+	// Grant names the end-user to run as. If it is zero, the job runs with the project key.
+	Grant  nightshift.TokenRequest
+	Detach bool
+}
+
+// Run submits a job and, unless it is detached, follows it to its end.
+func (s Session) Run(ctx context.Context, r Run) (err error) {
+	if metadata := r.Submission.Metadata; metadata != nil && !json.Valid(metadata) {
+		return Usagef(`--metadata must be a JSON object, such as '{"ticket": 7}'`)
+	}
+	client := s.client
+	if !reflect.ValueOf(r.Grant).IsZero() {
+		if r.Grant.Subject == "" {
+			return Usagef("a grant belongs to an end-user: name one with --subject")
+		}
+		r.Grant.ExpiresIn = runTokenSeconds
+		if client, err = client.As(ctx, r.Grant); err != nil {
+			return err
+		}
+	}
+	if r.Detach {
+		job, err := client.Submit(ctx, r.Agent, r.Submission)
+		if err != nil {
+			return err
+		}
+		return s.show(job, job.JobID+"\n")
+	}
+	f := follower{Output: s.Output}
+	for event, err := range client.Stream(ctx, r.Agent, r.Submission) {
+		if err != nil {
+			f.endLine()
+			return f.lost(err)
+		}
+		f.take(event)
+	}
+	// Read again with the key, which alone is told what was left out.
+	job, err := s.client.GetJob(ctx, f.jobID)
+	if err != nil {
+		return f.lost(err)
+	}
+	return f.finish(job)
+}
+
+// follower shows a job's progress.
+type follower struct {
+	Output
+	jobID string
+	// writing is what has been shown of the reply in progress, and written the last reply that was shown.
+	writing strings.Builder
+	written string
+}
+
+func (f *follower) take(event nightshift.Event) {
+	if delta := event.Delta; delta != nil && f.Live && !f.JSON {
+		if delta.Reset {
+			f.endLine()
+		}
+		f.writing.WriteString(delta.Text)
+		_ = f.print(delta.Text) // a terminal
+	}
+	if event.Delta != nil {
+		return
+	}
+	f.endLine()
+	switch e := event.Entry; event.Type {
+	case nightshift.EventJobAccepted:
+		f.jobID = e.JobID
+		f.note("job %s", e.JobID)
+	case nightshift.EventToolCalled:
+		f.note("→ %s %s", e.Tool, snippet(string(e.Arguments)))
+	case nightshift.EventToolReturned:
+		f.note("← %s", snippet(e.Result))
+	case nightshift.EventApprovalRequested:
+		// Whole, since a person decides on it.
+		f.note("? %s %s waits for: nightshift jobs approve %s %s (or deny)", e.Tool, e.Arguments, e.JobID, e.CallID)
+	}
+}
+
+func (f *follower) endLine() {
+	if f.writing.Len() > 0 {
+		_ = f.print("\n") // a terminal
+		f.written = f.writing.String()
+		f.writing.Reset()
+	}
+}
+
+func (f *follower) lost(err error) error {
+	if f.jobID != "" {
+		f.note("The job goes on. Follow it with `nightshift jobs get --wait %s`, or stop it with `nightshift jobs cancel %[1]s`.", f.jobID)
+	}
+	return err
+}
+
+func (f *follower) finish(job nightshift.Job) error {
+	text := resultText(job.Result)
+	if strings.TrimSpace(text) == strings.TrimSpace(f.written) {
+		text = ""
+	}
+	if err := f.show(job, text); err != nil {
+		return err
+	}
+	for _, tool := range job.UnavailableTools {
+		f.note("left out: %s (%s)", tool.Name, tool.Reason)
+	}
+	f.note("%s in %s, %d tokens, session %s", job.Status, took(job.LatencyMS), job.Usage.TotalTokens, job.SessionID)
+	return outcome(job)
+}
+
+// resultText is a plain answer as it is, any other result as JSON, and no result as nothing.
+func resultText(result json.RawMessage) string {
+	var fields map[string]any
+	if _ = json.Unmarshal(result, &fields); fields == nil {
+		return ""
+	}
+	if text, ok := fields["text"].(string); ok && len(fields) == 1 {
+		return strings.TrimSuffix(text, "\n") + "\n"
+	}
+	return indented(result) + "\n"
+}
+
+// outcome is the error for a job that ended without completing.
+func outcome(job nightshift.Job) error {
+	switch job.Status {
+	case nightshift.StatusFailed:
+		return Exitf(ExitJobFailed, "the job failed: %s", failure(job))
+	case nightshift.StatusCancelled:
+		return Exitf(ExitJobCancelled, "the job was cancelled")
+	}
+	return nil
+}
+
+func failure(job nightshift.Job) string {
+	return Line(fmt.Sprintf("%s (%s)", orZero(job.Error), orZero(job.ErrorCode)))
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"time"
+
+	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
+)
+
+var toolListing = listing[nightshift.WebhookTool]{
+	heading: "NAME HEALTH IDEMPOTENT APPROVAL URL", empty: "No tools have been published.",
+	row: func(t nightshift.WebhookTool) []string {
+		health, yes := "ok", map[bool]string{true: "yes", false: "no"}
+		if t.FailingSince != nil {
+			health = "failing since " + clock(*t.FailingSince)
+		}
+		return []string{t.Name, health, yes[t.Idempotent], yes[t.RequiresApproval], t.URL}
+	},
+}
+
+var deliveryListing = listing[nightshift.Delivery]{
+	heading: "TIME TOOL STATUS TOOK JOB SUBJECT ANSWER", empty: "No deliveries.",
+	row: func(d nightshift.Delivery) []string {
+		status := ""
+		if d.StatusCode != nil {
+			status = strconv.Itoa(*d.StatusCode)
+		}
+		return []string{clock(d.CreatedAt), d.Tool, status, took(&d.DurationMS), orZero(d.JobID), orZero(d.Subject), snippet(cmp.Or(orZero(d.Error), d.Response))}
+	},
+}
+
+// ListTools prints every webhook tool.
+func (s Session) ListTools(ctx context.Context) error {
+	return toolListing.show(s.Output, s.client.ListTools(ctx, nightshift.ListToolsParams{PageSize: pageSize(0)}), 0)
+}
+
+// ListDeliveries prints the newest attempts at tool calls that match.
+func (s Session) ListDeliveries(ctx context.Context, filter nightshift.ListToolDeliveriesParams, limit int) error {
+	filter.PageSize = pageSize(limit)
+	return deliveryListing.show(s.Output, s.client.ListToolDeliveries(ctx, filter), limit)
+}
+
+// RotateTool prints a tool's new secret, and nothing else, to Out.
+func (s Session) RotateTool(ctx context.Context, name string, overlap time.Duration) error {
+	seconds, err := wholeSeconds("--overlap", overlap)
+	if err != nil {
+		return err
+	}
+	rotated, err := s.client.RotateTool(ctx, name, nightshift.Rotation{OverlapSeconds: &seconds})
+	if err != nil {
+		return err
+	}
+	if seconds == 0 {
+		defer s.note("The secret is shown only this once. Earlier ones sign no more, so give it to the handler now.")
+	} else {
+		defer s.note("The secret is shown only this once. The previous one also signs until %s.", clock(rotated.PreviousSecretUntil))
+	}
+	return s.show(rotated, rotated.Secret+"\n")
+}
+
+// Token prints an end-user's token, and nothing else, to Out.
+func (s Session) Token(ctx context.Context, grant nightshift.TokenRequest, lifetime time.Duration) (err error) {
+	if grant.ExpiresIn, err = wholeSeconds("--expires-in", lifetime); err != nil {
+		return err
+	}
+	switch {
+	case grant.Subject == "":
+		return Usagef("--subject is required: give the end-user's id")
+	case lifetime == 0:
+		return Usagef("--expires-in must be at least 1s")
+	}
+	token, err := s.client.MintToken(ctx, grant)
+	if err != nil {
+		return err
+	}
+	return s.show(token, token.AccessToken+"\n")
+}
+
+// wholeSeconds does not round: to the server, zero means something else than a short time.
+func wholeSeconds(flag string, d time.Duration) (int, error) {
+	if d < 0 || d%time.Second != 0 {
+		return 0, Usagef("%s must be whole seconds, and not negative: write it like 90s or 2h", flag)
+	}
+	return int(d / time.Second), nil
+}

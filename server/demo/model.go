@@ -1,0 +1,26 @@
+package demo
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"github.com/nightshift-agents/nightshift/internal/model/scripted"
+)
+
+var orderID = regexp.MustCompile(`A-\d+`)
+
+// script stands in for a model: it calls the tool for the order that it is asked about, and relays the answer.
+var script scripted.Script = func(_ context.Context, req scripted.Request) scripted.Turn {
+	id, results := orderID.FindString(req.Query()), req.Results()
+	switch {
+	case id == "":
+		return scripted.Say("Hello! I can cancel an order for you.")
+	case len(results) == 0:
+		return scripted.CallTool("cancel_order", `{"order_id":"`+id+`"}`)
+	}
+	if _, reason, refused := strings.Cut(results[0].Text, ": "); refused {
+		return scripted.Say("I could not cancel " + id + ": " + reason + ".")
+	}
+	return scripted.Say("Done: " + results[0].Text + ".")
+}

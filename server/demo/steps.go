@@ -1,0 +1,119 @@
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/nightshift-agents/nightshift/examples/shop"
+	"github.com/nightshift-agents/nightshift/internal/core"
+	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
+)
+
+const (
+	agent    = "shop-desk"
+	tool     = "cancel_order"
+	customer = "customer-1"
+
+	instructions = "You are a shop's help desk. Asked to cancel an order, call cancel_order once with its id, " +
+		"without asking back, and report the outcome in one sentence."
+)
+
+var capabilities = []string{nightshift.CanWebhookTools}
+
+func (t *tour) publish(ctx context.Context) error {
+	published, err := t.project.CreateTool(ctx, shop.Tool(t.shopURL+"/tools/"+tool))
+	if err != nil {
+		return err
+	}
+	t.routes.Handle("POST /tools/"+tool, t.shop.watch(t.shop.CancelOrder(published.Secret)))
+	t.line("tool", published.Name+" at "+published.URL)
+	t.line("shop", "holds the tool's secret, and checks each call's signature and who owns the order")
+	_, err = t.project.PutAgent(ctx, agent, nightshift.AgentSpec{Instructions: instructions, MaxSteps: 5, TimeoutSeconds: 180})
+	return err
+}
+
+func (t *tour) mint(ctx context.Context) (err error) {
+	if t.customer, err = t.project.As(ctx, nightshift.TokenRequest{Subject: customer, Capabilities: capabilities}); err == nil {
+		t.line("grant", "subject "+customer+", capability webhook_tools. The model cannot change it")
+	}
+	return err
+}
+
+func (t *tour) cancelOwn(ctx context.Context) error {
+	return t.ask(ctx, outcome{"A-1001", http.StatusOK, shop.Cancelled})
+}
+
+func (t *tour) cancelShipped(ctx context.Context) error {
+	return t.ask(ctx, outcome{"A-1002", http.StatusConflict, shop.Shipped})
+}
+
+func (t *tour) cancelForeign(ctx context.Context) error {
+	return t.ask(ctx, outcome{"A-1003", http.StatusForbidden, shop.Open})
+}
+
+func (t *tour) ask(ctx context.Context, want outcome) error {
+	t.line(customer, want.query())
+	job, err := t.customer.Run(ctx, agent, nightshift.Submission{Query: want.query()})
+	if err != nil {
+		return err
+	}
+	return t.confirm(job, want)
+}
+
+func (t *tour) callBack(ctx context.Context) error {
+	secret, busy := core.NewSecret(), true
+	t.routes.Handle("POST /callbacks", t.shop.watch(shop.Callbacks(func(nightshift.CallbackBody) error {
+		if busy {
+			busy = false
+			return errors.New("busy")
+		}
+		return nil
+	}, secret)))
+	job, err := t.customer.Submit(ctx, agent, nightshift.Submission{Query: "Say hello.", CallbackURL: t.shopURL + "/callbacks", CallbackSecret: secret})
+	if err != nil {
+		return err
+	}
+	t.line(customer, "submits a job with a callback URL, gets 202, and leaves")
+	for job.Callback.Status == string(core.CallbackPending) {
+		if err := core.Sleep(ctx, 100*time.Millisecond); err != nil {
+			return err
+		}
+		if job, err = t.project.GetJob(ctx, job.JobID); err != nil {
+			return err
+		}
+	}
+	attempts := t.shop.of(job.JobID, "")
+	for i, attempt := range attempts {
+		t.line("callback", fmt.Sprintf("attempt %d, signed, at +%.1f s → %d %s", i+1, attempt.at.Sub(attempts[0].at).Seconds(), attempt.status, attempt.answer))
+	}
+	if len(attempts) != 2 || attempts[1].status != http.StatusOK || attempts[1].at.Sub(attempts[0].at) < core.DeliveryBackoff {
+		return errors.New("the shop should have refused one callback, and taken another 2 s later")
+	}
+	return completed(job)
+}
+
+func (t *tour) schedule(ctx context.Context) error {
+	want := outcome{"A-1001", http.StatusOK, shop.Cancelled}
+	t.shop.Reopen(want.order)
+	t.line("shop", "reopens "+want.order+", which is now "+t.shop.Status(want.order))
+	schedule, err := t.project.CreateSchedule(ctx, nightshift.ScheduleSpec{
+		Agent: agent, Query: want.query(), Cron: "0 3 * * *", Timezone: "UTC",
+		RunAs: nightshift.Grant{Subject: customer, Capabilities: capabilities}, RequiredTools: []string{tool},
+	})
+	if err != nil {
+		return err
+	}
+	t.line("schedule", fmt.Sprintf("%q at 03:00 every day, as %s, with no token", schedule.Query, schedule.RunAs.Subject))
+	t.line("", "run once now, to spare you the wait")
+	job, err := t.project.RunSchedule(ctx, schedule.ID)
+	if err == nil {
+		job, err = t.project.Wait(ctx, job.JobID)
+	}
+	if err != nil {
+		return err
+	}
+	return t.confirm(job, want)
+}

@@ -1,19 +1,15 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"maps"
 	"math"
 	"net/http"
-	"regexp"
 	"strconv"
-	"strings"
 	"time"
 
-	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
@@ -39,8 +35,6 @@ type FieldError struct {
 
 const (
 	problemType = "application/problem+json"
-	// maxFieldErrors keeps the answer to a very wrong body small.
-	maxFieldErrors = 10
 	// statusClientLeft is logged for a request whose caller hung up. Nobody receives it.
 	statusClientLeft = 499
 )
@@ -95,38 +89,6 @@ func problemOf(ctx context.Context, err error) *Problem {
 	}
 	if public.Kind == core.Unauthorized {
 		p.headers.Set("WWW-Authenticate", "Bearer")
-	}
-	return p
-}
-
-var missingProperty = regexp.MustCompile(`^expected required property (\S+) to be present$`)
-
-// validationProblem words huma's findings as ours.
-func validationProblem(status int, message string, errs ...error) huma.StatusError {
-	p := newProblem(status, message)
-	var details []string
-	for _, err := range errs[:min(len(errs), maxFieldErrors)] {
-		found, ok := errors.AsType[*huma.ErrorDetail](err)
-		if !ok {
-			continue
-		}
-		in, field, _ := strings.Cut(found.Location, ".")
-		reason := found.Message
-		switch missing := missingProperty.FindStringSubmatch(reason); {
-		case in == "path":
-			return newProblem(http.StatusNotFound, field+": there is nothing with that id, which should be a UUID")
-		case missing != nil:
-			field, reason = strings.TrimPrefix(field+"."+missing[1], "."), "is required: add it"
-		case reason == "unexpected property", reason == "unknown query parameter":
-			reason = "is not a field of this request: remove it, or check its spelling in /docs"
-		case status == http.StatusBadRequest:
-			reason = "is not JSON: " + reason
-		}
-		field = core.Cut(cmp.Or(field, in), 200)
-		p.Errors, details = append(p.Errors, FieldError{field, reason}), append(details, field+": "+reason)
-	}
-	if len(details) > 0 {
-		p.Detail = strings.Join(details, "; ")
 	}
 	return p
 }

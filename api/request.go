@@ -2,6 +2,8 @@ package api
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +18,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/schema"
 	"github.com/nightshift-agents/nightshift/internal/telemetry"
 )
 
@@ -60,17 +63,32 @@ func checkURL(c *gin.Context) {
 		}
 		c.Params[i].Value = value
 	}
-	values, err := url.ParseQuery(c.Request.URL.RawQuery)
-	if err != nil && !isHook(c) {
-		abort(c, core.Errorf(core.Malformed, "the query string cannot be read: percent-encode its values"))
-		return
-	}
-	for name, given := range values {
-		if err := core.CheckLabel(core.Cut(name, 100), strings.Join(given, "")); err != nil && !isHook(c) {
+	if route := c.FullPath(); strings.HasPrefix(route, "/v1/") || strings.HasPrefix(route, "/api/") {
+		if err := checkQuery(c.Request.URL.RawQuery); err != nil {
 			abort(c, err)
-			return
 		}
 	}
+}
+
+// checkQuery also refuses what would quietly give another list than was meant: ?subject= would list every subject's.
+func checkQuery(query string) error {
+	values, err := url.ParseQuery(query)
+	if err != nil {
+		return core.Errorf(core.Malformed, "the query string cannot be read: percent-encode its values")
+	}
+	for name, given := range values {
+		field := core.Cut(name, 100)
+		switch {
+		case len(given) > 1:
+			return core.Invalidf(field, "appears twice: send it once")
+		case given[0] == "" && name != "cursor":
+			return core.Invalidf(field, "is empty: give it a value, or leave it out")
+		}
+		if err := core.CheckLabel(field, given[0]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // readBody reads the body within its limits. Except on a trigger's URL, where the bytes are signed, it is JSON whatever its type.
@@ -90,14 +108,26 @@ func readBody(c *gin.Context) {
 	}
 	_ = control.SetReadDeadline(time.Time{})
 	if !isHook(c) {
-		if !utf8.Valid(content) {
-			abort(c, core.Errorf(core.Malformed, "the body is not UTF-8, so it is not JSON: save it as UTF-8"))
+		content = bytes.TrimPrefix(content, []byte("\uFEFF"))
+		if err := checkJSON(content); err != nil {
+			abort(c, err)
 			return
 		}
-		content = bytes.TrimPrefix(content, []byte("\uFEFF"))
 		c.Request.Header.Set("Content-Type", "application/json")
 	}
 	c.Request.Body = io.NopCloser(bytes.NewReader(content))
+}
+
+// checkJSON leaves bad syntax to the operation. A repeated key must not get that far: the last value
+// would be validated, and the first could still be used.
+func checkJSON(content []byte) error {
+	if !utf8.Valid(content) {
+		return core.Errorf(core.Malformed, "the body is not UTF-8, so it is not JSON: save it as UTF-8")
+	}
+	if mismatch, ok := errors.AsType[*schema.Mismatch](schema.Unambiguous(content)); ok && json.Valid(content) {
+		return core.Invalidf(cmp.Or(mismatch.Field(), "body"), "%s: remove it, or send it as a string", mismatch.Reason)
+	}
+	return nil
 }
 
 func isHook(c *gin.Context) bool { return strings.HasPrefix(c.FullPath(), "/hooks/") }

@@ -57,6 +57,8 @@ func (r routes) operation(o op) huma.Operation {
 		MaxBodyBytes: -1, BodyReadTimeout: -1,
 	}
 	switch {
+	case strings.HasSuffix(o.summary, "(project key only)"):
+		out.Security = []map[string][]string{{"projectKey": {}}}
 	case strings.HasPrefix(route, "/v1/"):
 		out.Security = []map[string][]string{{"projectKey": {}}, {"token": {}}}
 	case strings.HasPrefix(route, project):
@@ -66,6 +68,11 @@ func (r routes) operation(o op) huma.Operation {
 	// A mistyped filter must not quietly list everything.
 	out.RejectUnknownQueryParameters = out.Security != nil
 	return out
+}
+
+// problemResponse describes errors for an operation that lists its own responses.
+func problemResponse(doc *huma.OpenAPI) *huma.Response {
+	return &huma.Response{Description: "Error", Content: map[string]*huma.MediaType{problemType: {Schema: schemaOf[Problem](doc)}}}
 }
 
 // answer registers an operation that answers with a JSON body.

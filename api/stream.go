@@ -28,12 +28,14 @@ type eventsInput struct {
 
 func streamRoutes(r routes, s *service.Service) {
 	doc := r.api.OpenAPI()
-	problem := &huma.Response{Description: "Error", Content: map[string]*huma.MediaType{problemType: {Schema: schemaOf[Problem](doc)}}}
+	problem := problemResponse(doc)
 	events := &huma.Response{
 		Description: "Server-sent events. The data of job.finished is a Job, of text.delta a TextDelta, and of any other an Entry.",
 		Content:     map[string]*huma.MediaType{sse.ContentType: {Schema: &huma.Schema{Type: huma.TypeString}}},
 	}
-	schemaOf[core.TextDelta](doc)
+	events.Content[sse.ContentType].Schema.Extensions = map[string]any{
+		"x-event-data": &huma.Schema{AnyOf: []*huma.Schema{schemaOf[core.Job](doc), schemaOf[core.TextDelta](doc), schemaOf[core.Entry](doc)}},
+	}
 
 	submit := r.operation(op{"POST /v1/agents/{agent}", 202, "submitJob", "Submit a job"})
 	submit.Description = "A 202 means that the job will reach a final state. The agent's own inputs go at top level. " +

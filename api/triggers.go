@@ -47,6 +47,10 @@ func triggerRoutes(r routes, s *service.Service) {
 
 	fire := r.operation(op{"POST /hooks/{id}/{path}", 202, "fireTrigger", "A trigger's URL"})
 	fire.Description = "Takes any body, signed as the trigger's sender signs. Slack's url_verification and GitHub's ping get 200 and start no job."
+	fire.Responses = map[string]*huma.Response{"default": problemResponse(r.api.OpenAPI()), "200": {
+		Description: "The sender's own check",
+		Content:     map[string]*huma.MediaType{"application/json": {Schema: schemaOf[service.TriggerAnswer](r.api.OpenAPI())}},
+	}}
 	huma.Register(r.api, fire, func(ctx context.Context, in *hookInput) (*hookOutput, error) {
 		content, _ := io.ReadAll(in.request.Body) // readBody has it in memory
 		fired, err := s.FireTrigger(ctx, in.ID, in.Path, in.request.Header, content)

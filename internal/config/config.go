@@ -34,6 +34,9 @@ func Environ() Env {
 	return env
 }
 
+// text drops the line break that a value from a file or a secret store often ends with.
+func (e Env) text(name string) string { return strings.TrimSpace(e[name]) }
+
 // Config is every setting.
 type Config struct {
 	Development bool
@@ -67,7 +70,7 @@ func Load(env Env) (Config, error) {
 	r := reader{env: env}
 	c := Config{
 		Development:   parse(&r, "NIGHTSHIFT_ENV", false, parseEnvironment),
-		DatabaseURL:   r.text("DATABASE_URL"),
+		DatabaseURL:   env.text("DATABASE_URL"),
 		Keys:          parse(&r, "NIGHTSHIFT_ENCRYPTION_KEY", nil, seal.Parse),
 		TemporalUIURL: parse(&r, "NIGHTSHIFT_TEMPORAL_UI_URL", "", parseBaseURL),
 		Listen:        parse(&r, "NIGHTSHIFT_LISTEN", "", parseAddress),
@@ -75,8 +78,8 @@ func Load(env Env) (Config, error) {
 		PublicURL:     parse(&r, "NIGHTSHIFT_PUBLIC_URL", "", parseBaseURL),
 		Model:         parse(&r, "NIGHTSHIFT_MODEL", "", func(name string) (string, error) { return name, provider.CheckName(name) }),
 		Providers: provider.Config{
-			OpenAIBaseURL: r.text("OPENAI_BASE_URL"), OpenAIKey: r.text("OPENAI_API_KEY"),
-			AnthropicBaseURL: r.text("ANTHROPIC_BASE_URL"), AnthropicKey: r.text("ANTHROPIC_API_KEY"),
+			OpenAIBaseURL: env.text("OPENAI_BASE_URL"), OpenAIKey: env.text("OPENAI_API_KEY"),
+			AnthropicBaseURL: env.text("ANTHROPIC_BASE_URL"), AnthropicKey: env.text("ANTHROPIC_API_KEY"),
 			Concurrency: parse(&r, "NIGHTSHIFT_MODEL_CONCURRENCY", provider.DefaultConcurrency, parseCount),
 		},
 		CallbackHosts: parse(&r, "CALLBACK_URL_ALLOWED_HOSTS", webhook.HostList{}, webhook.ParseHostList),
@@ -115,11 +118,14 @@ func Load(env Env) (Config, error) {
 // lookup gives an Env the methods that Temporal's envconfig asks for.
 type lookup Env
 
-func (l lookup) LookupEnv(name string) (string, bool) { return l[name], l[name] != "" }
+func (l lookup) LookupEnv(name string) (string, bool) {
+	value := Env(l).text(name)
+	return value, value != ""
+}
 
 func (l lookup) Environ() (pairs []string) {
-	for name, value := range l {
-		pairs = append(pairs, name+"="+value)
+	for name := range l {
+		pairs = append(pairs, name+"="+Env(l).text(name))
 	}
 	return pairs
 }

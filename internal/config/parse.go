@@ -18,12 +18,9 @@ type reader struct {
 	err error
 }
 
-// text drops the line break that a value from a file or a secret store often ends with.
-func (r *reader) text(name string) string { return strings.TrimSpace(r.env[name]) }
-
 // parse returns a setting, or fallback if it is not set.
 func parse[T any](r *reader, name string, fallback T, convert func(string) (T, error)) T {
-	text := r.text(name)
+	text := r.env.text(name)
 	if text == "" {
 		return fallback
 	}
@@ -65,10 +62,10 @@ func parseAddress(text string) (string, error) {
 
 func parseBaseURL(text string) (string, error) {
 	u, err := url.Parse(text)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || strings.ContainsAny(text, "?#") {
 		return "", errors.New("write it as https://HOST, optionally with a path, and with no credentials or query")
 	}
-	return strings.TrimSuffix(text, "/"), nil
+	return strings.TrimRight(text, "/"), nil
 }
 
 func parseCIDRs(text string) (ranges []netip.Prefix, err error) {

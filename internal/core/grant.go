@@ -21,6 +21,9 @@ const (
 	CanApprovals    Capability = "approvals"
 )
 
+// maxSubject keeps a subject within what an index can hold, also one that comes in a path and not in a Grant's schema.
+const maxSubject = 256
+
 // Grant is who a run acts for and the most that it may reach.
 type Grant struct {
 	Subject      string       `json:"subject" minLength:"1" maxLength:"256" doc:"The end-user, by your own id."`
@@ -43,6 +46,9 @@ func (g Grant) Can(c Capability) bool { return slices.Contains(g.Capabilities, c
 func (g Grant) Check(prefix string) error {
 	if strings.TrimSpace(g.Subject) == "" {
 		return Invalidf(prefix+"subject", "is required: give the end-user's id")
+	}
+	if utf8.RuneCountInString(g.Subject) > maxSubject {
+		return Invalidf(prefix+"subject", "has more than %d characters: give the end-user's id", maxSubject)
 	}
 	if err := CheckLabel(prefix+"subject", g.Subject); err != nil {
 		return err

@@ -80,7 +80,7 @@ const (
 // Wait hands a job back to its workflow until it is woken.
 type Wait struct {
 	Reason WaitReason `json:"reason"`
-	// Until is when to look again unasked. Zero: never.
+	// Until is when to look again unasked. Zero: nothing is expected without a signal.
 	Until    time.Time `json:"until,omitzero"`
 	Children []JobRef  `json:"children,omitempty"`
 }

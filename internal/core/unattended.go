@@ -14,7 +14,7 @@ type Errand struct {
 	Inputs         Object   `json:"inputs,omitempty" doc:"The agent's own inputs."`
 	RunAs          Grant    `json:"run_as"`
 	RequiredTools  []string `json:"required_tools,omitempty" maxItems:"512" doc:"A run that cannot reach one of these fails at once."`
-	CallbackURL    string   `json:"callback_url,omitempty" maxLength:"2048"`
+	CallbackURL    string   `json:"callback_url,omitempty" minLength:"1" maxLength:"2048"`
 	CallbackSecret string   `json:"callback_secret,omitempty" minLength:"8" maxLength:"128" writeOnly:"true"`
 	Metadata       Object   `json:"metadata,omitempty"`
 }

@@ -10,6 +10,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
@@ -22,7 +23,7 @@ const MaxSize = 128 << 10
 const location = "nightshift:///schema.json"
 
 var (
-	compiled, _ = lru.New[[sha256.Size]byte, *jsonschema.Schema](2048) // fails only on a size below 1
+	compiled, _ = lru.New[[sha256.Size]byte, *metered](2048) // fails only on a size below 1
 	english     = message.NewPrinter(language.English)
 )
 
@@ -31,6 +32,18 @@ type Mismatch struct {
 	// Path is dotted, and empty for the value as a whole.
 	Path   string
 	Reason string
+	// Key is the property at Path that is missing or repeated, if that is the reason.
+	Key string
+}
+
+// Field names what has to be changed, or is empty for the value as a whole.
+func (m *Mismatch) Field() string { return core.Cut(dotted(m.Path, m.Key), 200) }
+
+func dotted(outer, inner string) string {
+	if outer == "" || inner == "" {
+		return outer + inner
+	}
+	return outer + "." + inner
 }
 
 func (m *Mismatch) Error() string {
@@ -68,7 +81,7 @@ func Validate(source core.Object, text []byte) error {
 	if _, ok := value.(map[string]any); !ok {
 		return &Mismatch{Reason: "not a JSON object"}
 	}
-	if err := checkTokens(text); err != nil {
+	if err := Unambiguous(text); err != nil {
 		return err
 	}
 	if len(source) == 0 {
@@ -78,16 +91,25 @@ func Validate(source core.Object, text []byte) error {
 	if err != nil {
 		return fmt.Errorf("unusable schema: %s", err.Error())
 	}
-	if failure, ok := errors.AsType[*jsonschema.ValidationError](s.Validate(value)); ok {
-		for len(failure.Causes) > 0 {
-			failure = failure.Causes[0]
-		}
-		return &Mismatch{Path: strings.Join(failure.InstanceLocation, "."), Reason: core.Cut(failure.ErrorKind.LocalizedString(english), 500)}
+	err = s.validate(value, len(text))
+	if failure, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
+		return firstMismatch(failure)
 	}
-	return nil
+	return err
 }
 
-func compile(source core.Object) (*jsonschema.Schema, error) {
+func firstMismatch(failure *jsonschema.ValidationError) *Mismatch {
+	for len(failure.Causes) > 0 {
+		failure = failure.Causes[0]
+	}
+	m := &Mismatch{Path: strings.Join(failure.InstanceLocation, "."), Reason: core.Cut(failure.ErrorKind.LocalizedString(english), 500)}
+	if required, ok := failure.ErrorKind.(*kind.Required); ok {
+		m.Key = required.Missing[0]
+	}
+	return m
+}
+
+func compile(source core.Object) (*metered, error) {
 	sum := sha256.Sum256(source)
 	if s, ok := compiled.Get(sum); ok {
 		return s, nil
@@ -96,16 +118,17 @@ func compile(source core.Object) (*jsonschema.Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkTokens(source); err != nil {
+	if err := Unambiguous(source); err != nil {
 		return nil, err
 	}
-	compiler := jsonschema.NewCompiler()
+	s, compiler := &metered{}, jsonschema.NewCompiler()
+	compiler.RegisterVocabulary(s.vocabulary())
+	compiler.AssertVocabs()
 	compiler.UseLoader(noLoader{})
 	if err := compiler.AddResource(location, document); err != nil {
 		return nil, err
 	}
-	s, err := compiler.Compile(location)
-	if err != nil {
+	if s.Schema, err = compiler.Compile(location); err != nil {
 		return nil, err
 	}
 	compiled.Add(sum, s)

@@ -3,6 +3,7 @@ package schema
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -14,9 +15,9 @@ const (
 	maxDigits = 1000
 )
 
-// checkTokens refuses valid JSON that two parsers could read differently, or that costs too much to compare.
+// Unambiguous returns a *Mismatch for valid JSON that two parsers could read differently, or that costs too much to compare.
 // A repeated key would let a handler act on a value that was neither validated nor approved.
-func checkTokens(text []byte) error {
+func Unambiguous(text []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	return checkValue(decoder, 0)
@@ -34,19 +35,23 @@ func checkValue(decoder *json.Decoder, depth int) error {
 	case json.Number:
 		return checkNumber(token.String())
 	case json.Delim:
-		seen := map[json.Token]bool{}
-		for decoder.More() {
+		seen := map[string]bool{}
+		for i := 0; decoder.More(); i++ {
+			name := strconv.Itoa(i)
 			if token == '{' {
 				key, err := decoder.Token()
 				if err != nil {
 					return err
 				}
-				if seen[key] {
-					return &Mismatch{Reason: fmt.Sprintf("the key %.100q appears twice", key)}
+				if name, _ = key.(string); seen[name] {
+					return &Mismatch{Key: name, Reason: fmt.Sprintf("the key %.100q appears twice", name)}
 				}
-				seen[key] = true
+				seen[name] = true
 			}
 			if err := checkValue(decoder, depth+1); err != nil {
+				if mismatch, ok := errors.AsType[*Mismatch](err); ok {
+					mismatch.Path = dotted(name, mismatch.Path)
+				}
 				return err
 			}
 		}

@@ -50,7 +50,7 @@ func (s *Service) checkAgent(name string, spec core.AgentSpec) error {
 	if err := cmp.Or(schema.Check("input_schema", spec.InputSchema), schema.Check("output_schema", spec.OutputSchema)); err != nil {
 		return err
 	}
-	for _, input := range inputNames(spec) {
+	for input := range schema.Fields(spec.InputSchema) {
 		if slices.Contains(submitFields, input) {
 			return core.Invalidf("input_schema", "%q is a field of every submit: remove it, or rename it", input)
 		}

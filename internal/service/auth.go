@@ -19,6 +19,8 @@ const (
 	liveKeyPrefix = "kp_live_"
 	tokenIssuer   = "nightshift"
 	defaultExpiry = 900
+	// maxToken is half of what the server takes in headers, so that every token that is minted can be sent.
+	maxToken = 64 << 10
 )
 
 // AuthenticateKey returns the caller that a project key stands for.
@@ -70,6 +72,9 @@ func (s *Service) MintToken(_ context.Context, caller core.Caller, req TokenRequ
 		RegisteredClaims: jwt.RegisteredClaims{Issuer: tokenIssuer, Subject: req.Subject, ExpiresAt: jwt.NewNumericDate(expiry)},
 		Project:          caller.ProjectID, Grant: req.Grant,
 	}).SignedString(s.tokenKeys[0])
+	if len(signed) > maxToken {
+		return Token{}, core.Errorf(core.Invalid, "the token would be larger than %d KiB: shorten roles or allowed_tools", maxToken>>10)
+	}
 	return Token{AccessToken: signed, TokenType: "Bearer", ExpiresIn: seconds}, err
 }
 

@@ -15,7 +15,7 @@ type Patch = core.Object
 // applyPatch changes the fields of target that patch names.
 func applyPatch[T any](target *T, patch Patch) error {
 	var fields map[string]json.RawMessage
-	if err := errors.Join(json.Unmarshal(core.JSON(target), &fields), json.Unmarshal(patch, &fields)); err != nil {
+	if err := errors.Join(json.Unmarshal(core.JSON(target), &fields), json.Unmarshal(patch, &fields)); err != nil || fields == nil {
 		return core.Errorf(core.Invalid, "the changes must be a JSON object")
 	}
 	var patched T

@@ -19,7 +19,7 @@ type Submission struct {
 	_ struct{} `additionalProperties:"true"`
 
 	Query          string          `json:"query" minLength:"1"`
-	CallbackURL    string          `json:"callback_url,omitempty" maxLength:"2048"`
+	CallbackURL    string          `json:"callback_url,omitempty" minLength:"1" maxLength:"2048"`
 	CallbackSecret string          `json:"callback_secret,omitempty" minLength:"8" maxLength:"128"`
 	SessionID      uuid.UUID       `json:"session_id,omitzero" format:"uuid" doc:"Continues a conversation."`
 	OnBusy         core.OnBusy     `json:"on_busy,omitempty" enum:"enqueue,reject,interrupt" doc:"Default: enqueue."`
@@ -53,30 +53,24 @@ func (s *Submission) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(core.JSON(common), (*plain)(s))
 }
 
-// inputNames lists the fields that an agent's input schema declares.
-func inputNames(spec core.AgentSpec) []string {
-	var declared struct{ Properties map[string]json.RawMessage }
-	_ = json.Unmarshal(spec.InputSchema, &declared) // without a schema there are none
-	return slices.Sorted(maps.Keys(declared.Properties))
-}
-
-// checkInputs returns the inputs without those that are null. A field that the agent does not declare is refused,
+// checkInputs returns the inputs without the optional ones that are null. A field that the agent does not declare is refused,
 // whatever its schema allows, so that a mistyped callback_url cannot pass as an input.
 func checkInputs(a core.Agent, inputs core.Object) (core.Object, error) {
-	given, declared := map[string]json.RawMessage{}, inputNames(a.AgentSpec)
+	given, declared := map[string]json.RawMessage{}, schema.Fields(a.InputSchema)
 	_ = json.Unmarshal(inputs, &given) // an object or nothing
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if !slices.Contains(declared, name) {
-			return nil, unknownField(name, slices.Concat(submitFields, declared))
+		required, known := declared[name]
+		if !known {
+			return nil, unknownField(name, slices.Concat(submitFields, slices.Sorted(maps.Keys(declared))))
 		}
-		if string(given[name]) == "null" {
+		if !required && string(given[name]) == "null" {
 			delete(given, name)
 		}
 	}
 	kept := core.JSON(given)
 	err := schema.Validate(a.InputSchema, kept)
 	if mismatch, ok := errors.AsType[*schema.Mismatch](err); ok {
-		return nil, core.Invalidf(mismatch.Path, "%s (see the input_schema of %s)", mismatch.Reason, a.Name)
+		return nil, core.Invalidf(mismatch.Field(), "%s (see the input_schema of %s)", mismatch.Reason, a.Name)
 	}
 	if len(given) == 0 {
 		return nil, err

@@ -1,0 +1,109 @@
+package service
+
+import (
+	"encoding/json"
+	"maps"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+var agentWithInputs = core.Agent{Name: "desk", AgentSpec: core.AgentSpec{InputSchema: core.Object(`{"$ref":"#/$defs/inputs","$defs":{"inputs":{
+	"type":"object","required":["owner"],"properties":{"owner":{"type":["string","null"]},"order_id":{"type":"integer"}}}}}`)}}
+
+func TestInputs(t *testing.T) {
+	t.Parallel()
+	for body, want := range map[string]string{
+		`{"query":"q","owner":"a","order_id":9007199254740993}`: `{"order_id":9007199254740993,"owner":"a"}`,
+		`{"query":"q","owner":null,"order_id":null}`:            `{"owner":null}`,
+		`{"query":"q"}`:                               "owner: missing property 'owner' (see the input_schema of desk)",
+		`{"query":"q","owner":1}`:                     "owner: got number, want null or string (see the input_schema of desk)",
+		`{"query":"q","owner":"a","orderId":1}`:       "orderId: is not a field: write order_id",
+		`{"query":"q","owner":"a","Callback_URL":""}`: "Callback_URL: is not a field: write callback_url",
+	} {
+		var sub Submission
+		require.NoError(t, json.Unmarshal([]byte(body), &sub))
+		if inputs, err := checkInputs(agentWithInputs, sub.Inputs); err != nil {
+			assert.EqualError(t, err, want)
+		} else {
+			assert.Equal(t, want, string(inputs))
+		}
+	}
+}
+
+func TestDigestTellsPartsApart(t *testing.T) {
+	t.Parallel()
+	assert.NotEqual(t, digest("ab", "c"), digest("a", "bc"))
+	assert.Equal(t, canonical([]byte(`{"b":1, "a":"\u0041"}`)), canonical([]byte(`{"a":"A","b":1}`)))
+	assert.NotEqual(t, canonical([]byte(`9007199254740993`)), canonical([]byte(`9007199254740992`)))
+}
+
+func FuzzSubmission(f *testing.F) {
+	f.Add([]byte(`{"query":"a\u0000b","owner":null,"metadata":{"n":1e400},"client_tools":[{"name":"a","parameters":{"type":"object"}}]}`))
+	f.Add([]byte(`{"QUERY":"q","session_id":"0193b3a0-0000-7000-8000-000000000000"}`))
+	f.Add([]byte(`null`))
+	f.Fuzz(func(t *testing.T, body []byte) {
+		var sub Submission
+		if json.Unmarshal(body, &sub) != nil {
+			return
+		}
+		var sent, inputs map[string]json.RawMessage
+		require.NoError(t, json.Unmarshal(body, &sent))
+		require.NoError(t, json.Unmarshal(core.JSON(sub.Inputs), &inputs))
+		for _, name := range submitFields {
+			assert.NotContains(t, inputs, name)
+			delete(sent, name)
+		}
+		assert.Len(t, inputs, len(sent), "no field is dropped unseen")
+		assert.True(t, json.Valid([]byte(canonical(core.JSON(sub)))))
+		_, err := checkInputs(agentWithInputs, sub.Inputs)
+		for _, err := range []error{err, checkClientTools(sub.ClientTools, true)} {
+			assert.True(t, err == nil || core.KindOf(err) == core.Invalid, err)
+		}
+	})
+}
+
+func publishedTool() core.WebhookToolSpec {
+	return core.WebhookToolSpec{ToolSpec: core.ToolSpec{Name: "a", Parameters: core.Object(`{"const":9007199254740993}`)}, URL: "u", TimeoutSeconds: 5, Idempotent: true}
+}
+
+func TestAPatchReplacesWhatItNamesAndNullResets(t *testing.T) {
+	t.Parallel()
+	spec, want := publishedTool(), publishedTool()
+	want.URL, want.Idempotent = "v", false
+	require.NoError(t, applyPatch(&spec, Patch(`{"url":"v","idempotent":null}`)))
+	assert.Equal(t, want, spec)
+
+	errand := core.Errand{RunAs: core.Grant{Subject: "u", AllowedTools: []string{}}}
+	require.NoError(t, applyPatch(&errand, Patch(`{"query":"q"}`)))
+	assert.Equal(t, []string{}, errand.RunAs.AllowedTools, "none must not become all")
+}
+
+func FuzzPatch(f *testing.F) {
+	for _, patch := range []string{`{"url":"v"}`, `{"parameters":null}`, `{"timeout_seconds":"x"}`, `null`, `[]`, ``} {
+		f.Add([]byte(patch))
+	}
+	f.Fuzz(func(t *testing.T, patch []byte) {
+		spec := publishedTool()
+		if err := applyPatch(&spec, patch); err != nil {
+			require.Equal(t, core.Invalid, core.KindOf(err))
+			require.Equal(t, publishedTool(), spec)
+			return
+		}
+		var named, before, after map[string]json.RawMessage
+		require.NoError(t, json.Unmarshal(patch, &named))
+		require.NoError(t, json.Unmarshal(core.JSON(publishedTool()), &before))
+		require.NoError(t, json.Unmarshal(core.JSON(spec), &after))
+		// The API refuses a field that does not exist before it gets here.
+		known := len(before)
+		if maps.Copy(before, named); len(before) == known {
+			for name := range named {
+				before[name] = after[name]
+			}
+			assert.Equal(t, before, after)
+		}
+	})
+}

@@ -1,0 +1,126 @@
+package e2e
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/nightshift-agents/nightshift/e2e/harness"
+)
+
+// guardedRoute is an operation of the OpenAPI document, with the owner's real ids in its path and a body that is valid.
+type guardedRoute struct {
+	id, method, pattern, path string
+	body                      any
+}
+
+// ownedRoutes gives a project one of everything, and returns every operation with the texts that only that project should see.
+func ownedRoutes(t *testing.T, p harness.Project) (routes []guardedRoute, private []string) {
+	address := harness.Listen(t, nil).URL
+	grant := M{"subject": "owner", "tenant_id": "t1", "capabilities": []string{"webhook_tools", "approvals"}}
+	errand := M{"agent": "assistant", "query": "hi", "run_as": grant}
+	schedule := M{"agent": "assistant", "query": "hi", "run_as": grant, "cron": "0 3 29 2 *", "timezone": "UTC"}
+	p.Tool("owned", address, M{"requires_approval": true})
+	p.Agent("owned", nil, harness.CallThenRelay("owned", `{}`))
+	p.Post(p.Base+"/mcp-servers", M{"name": "owned", "url": address}).Want(201)
+	job := p.Await(p.As(grant).Submit("owned", M{"query": "hi", "callback_url": address}), "waiting")
+	p.Do("PUT", p.Base+"/webhook", M{"url": address}).Want(200)
+	ids := []string{
+		"{project_id}", p.ID, "{job_id}", job.Text("job_id"), "{call_id}", job.Text("pending_approvals.0.call_id"),
+		"sessions/{id}", "sessions/" + job.Text("session_id"),
+		"keys/{id}", "keys/" + p.Post(p.Base+"/keys", nil).Want(201).Text("id"),
+		"schedules/{id}", "schedules/" + p.Post(p.Base+"/schedules", schedule).Want(201).Text("id"),
+		"triggers/{id}", "triggers/" + p.Post(p.Base+"/triggers", errand).Want(201).Text("id"),
+	}
+	for i := 1; i < len(ids); i += 2 {
+		private = append(private, ids[i][strings.Index(ids[i], "/")+1:])
+	}
+	fill := strings.NewReplacer(append(ids, "{name}", "owned", "{agent}", "owned", "{subject}", "owner", "{id}/{path}", private[len(private)-1]+"/wrong")...)
+	bodies := M{
+		"submitJob": M{"query": "hi"}, "decideApproval": M{"approved": true}, "answerClientTool": M{"result": "x"}, "resolveCodes": M{"query": "asthma"},
+		"putAgent": M{"instructions": "x"}, "mintToken": grant, "createTool": M{"name": "new", "url": address}, "createMCPServer": M{"name": "new", "url": address},
+		"createSchedule": schedule, "createTrigger": errand, "setEventsURL": M{"url": address}, "redeliverCallbacks": M{"since": "2020-01-01T00:00:00Z"},
+	}
+	for pattern, item := range p.Get("/openapi.json").Want(200).Get("paths").Map() {
+		for method, operation := range item.Map() {
+			r := guardedRoute{id: operation.Get("operationId").String(), method: strings.ToUpper(method), pattern: pattern, path: fill.Replace(pattern)}
+			if r.body = bodies[r.id]; r.body == nil && operation.Get("requestBody").Exists() {
+				r.body = M{}
+			}
+			require.NotContains(t, r.path, "{", "give this route a real id")
+			routes = append(routes, r)
+		}
+	}
+	return routes, private
+}
+
+func TestEveryRouteRefusesWhoeverDoesNotOwnWhatItNames(t *testing.T) {
+	t.Parallel()
+	p, other := stack.Project(t), stack.Project(t)
+	routes, private := ownedRoutes(t, p)
+	require.Greater(t, len(routes), 70)
+	state := func() map[string]string {
+		read := map[string]string{}
+		for _, r := range routes {
+			// A stream has no end, and a workflow's history moves by itself.
+			if r.method == "GET" && r.id != "streamEvents" && r.id != "getWorkflow" {
+				read[r.id] = p.Get(r.path).Want(200).Raw
+			}
+		}
+		return read
+	}
+	before := state()
+	tokenOf := func(in harness.Project, subject, tenant string) harness.Client {
+		return in.As(M{"subject": subject, "tenant_id": tenant, "capabilities": []string{"approvals", "client_tools"}})
+	}
+	tokens := []harness.Client{tokenOf(p, "stranger", "t1"), tokenOf(p, "owner", "t2"), tokenOf(p, "owner", ""), tokenOf(other, "owner", "t1")}
+
+	for _, r := range routes {
+		expect := func(c harness.Client, route string, statuses ...int) {
+			res := c.Do(r.method, route, r.body)
+			assert.Contains(t, statuses, res.Status, "%s: %s", r.id, res.Raw)
+			for _, id := range private {
+				assert.True(t, !strings.Contains(res.Raw, id) || strings.Contains(route, id), "%s shows %s", r.id, res.Raw)
+			}
+		}
+		nobody, namesOne := harness.Client{T: t, URL: p.URL}, strings.Contains(strings.Replace(r.pattern, "{project_id}", "", 1), "{")
+		switch {
+		case r.id == "health" || r.id == "ready":
+			expect(nobody, r.path, 200)
+			continue
+		case r.id == "fireTrigger":
+			expect(other.Client, r.path, 404)
+			continue
+		case strings.HasPrefix(r.pattern, "/api/"):
+			expect(other.Client, r.path, 404)
+			for _, token := range append(tokens, tokenOf(p, "owner", "t1")) {
+				expect(token, r.path, 403)
+			}
+			// The owner's id under the other project's own prefix. A subject or a PUT needs nothing to exist.
+			if namesOne && r.method != "PUT" && !strings.Contains(r.pattern, "{subject}") {
+				expect(other.Client, strings.Replace(r.path, p.ID, other.ID, 1), 404)
+			}
+		case r.id == "submitJob":
+			expect(other.Client, r.path, 404)
+			for _, c := range append(tokens, other.Client) {
+				c.Post("/v1/agents/assistant", M{"query": "hi", "session_id": private[3]}).Want(404)
+			}
+		case namesOne:
+			for _, c := range append(tokens, other.Client) {
+				expect(c, r.path, 404)
+			}
+		default:
+			expect(other.Client, r.path, 200)
+			for _, token := range tokens {
+				expect(token, r.path, map[bool]int{true: 403, false: 200}[r.id == "whichProject"])
+			}
+		}
+		expect(nobody, r.path, 401)
+		expect(nobody.With("X-API-Key", p.Key[:len(p.Key)-1]), r.path, 401)
+	}
+	assert.Equal(t, before, state())
+	assert.True(t, slices.ContainsFunc(private, func(id string) bool { return strings.Contains(before["listJobs"], id) }), "the owner does see its ids")
+}

@@ -1,6 +1,7 @@
 package dev
 
 import (
+	"context"
 	"fmt"
 	"io"
 
@@ -15,6 +16,10 @@ Nightshift is ready. Ctrl-C stops it, and loses nothing.
   Project      %[3]s
   Key          %[4]s
   State        %[5]s
+
+Open the console. For an hour, this link signs you in:
+
+  %[6]s
 
 Submit a job, which needs no model:
 
@@ -33,7 +38,8 @@ const howToConnect = `No model is set, so only code-research runs. To connect on
 // Greet tells a person what is running and what to try.
 func (s *Stack) Greet(w io.Writer) {
 	info := s.Info
-	text := fmt.Sprintf(greeting, info.APIURL, info.TemporalUIURL, info.ProjectID, info.APIKey, s.opts.Dir)
+	link := s.server.ConsoleLink(context.Background(), s.Running, info.APIKey)
+	text := fmt.Sprintf(greeting, info.APIURL, info.TemporalUIURL, info.ProjectID, info.APIKey, s.opts.Dir, link)
 	if name := info.Env["NIGHTSHIFT_MODEL"]; name != "" {
 		text += "The default model is " + name + " (NIGHTSHIFT_MODEL).\n"
 	} else {

@@ -1,0 +1,133 @@
+// Package console is the web console: pages rendered on the server from the same use cases as the API.
+package console
+
+import (
+	"cmp"
+	"embed"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/seal"
+	"github.com/nightshift-agents/nightshift/internal/service"
+	"github.com/nightshift-agents/nightshift/internal/telemetry"
+)
+
+// Path is where the console is mounted.
+const Path = "/console"
+
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+//go:embed static
+var static embed.FS
+
+// Options is what the console serves.
+type Options struct {
+	Service *service.Service
+	Keys    *seal.Keyring
+	// Model is the default model, or empty.
+	Model string
+}
+
+type console struct {
+	service *service.Service
+	model   string
+	jar     jar
+}
+
+// New returns the handler of Path and all under it.
+func New(opts Options) http.Handler {
+	public := opts.Service.PublicURL()
+	c := &console{service: opts.Service, model: opts.Model, jar: jar{
+		sealer: newSealer(opts.Keys, opts.Service.Development()), secure: strings.HasPrefix(strings.ToLower(public), "https:"),
+	}}
+	mux := http.NewServeMux()
+	handle := func(route string, h handler) {
+		method, path, _ := strings.Cut(route, " ")
+		mux.Handle(method+" "+Path+path, c.serve(h))
+	}
+	handle("GET /sign-in", c.signInPage)
+	handle("POST /sign-in", c.signIn)
+	handle("POST /sign-out", c.signOut)
+	handle("GET /static/{file}", asset)
+	// Every other route is guarded here, so none can be left open.
+	for route, h := range c.routes() {
+		handle(route, c.signedIn(h))
+	}
+
+	origins := http.NewCrossOriginProtection()
+	if u, err := url.Parse(public); err == nil {
+		// For a proxy that rewrites Host. If this is refused, only the Host's own origin is trusted.
+		_ = origins.AddTrustedOrigin(u.Scheme + "://" + u.Host)
+	}
+	origins.SetDenyHandler(c.serve(func(*visit) error {
+		return core.Errorf(core.Forbidden, "this form was sent from another site, so nothing was done: open the console and try there")
+	}))
+	return origins.Handler(mux)
+}
+
+func (c *console) routes() map[string]handler {
+	return map[string]handler{
+		"GET ":                             c.overview,
+		"GET /{$}":                         c.overview,
+		"GET /":                            func(*visit) error { return errNoPage },
+		"GET /jobs":                        c.jobs,
+		"GET /jobs/{id}":                   c.job,
+		"POST /jobs/{id}/cancel":           c.cancel,
+		"POST /jobs/{id}/redeliver":        c.redeliver,
+		"POST /jobs/{id}/approvals/{call}": c.decide,
+		"GET /approvals":                   c.approvals,
+		"GET /tools":                       c.tools,
+		"GET /tools/{name}":                c.tool,
+		"POST /tools/{name}/rotate":        c.rotateTool,
+		"GET /schedules":                   c.schedules,
+		"POST /schedules/{id}/pause":       c.pauseSchedule,
+		"POST /schedules/{id}/resume":      c.resumeSchedule,
+		"POST /schedules/{id}/run":         c.runSchedule,
+		"GET /triggers":                    c.triggers,
+		"POST /triggers/{id}/rotate":       c.rotateTrigger,
+		"GET /playground":                  c.playground,
+		"POST /playground":                 c.play,
+		"GET /playground/{id}":             c.resume,
+	}
+}
+
+// A handler that returns an error has written nothing.
+type handler func(*visit) error
+
+func (c *console) serve(h handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", policy)
+		header.Set("X-Content-Type-Options", "nosniff")
+		// Under no-referrer a form's Origin is null, which would fail the check on plain HTTP.
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("Cross-Origin-Opener-Policy", "same-origin")
+		header.Set("Cache-Control", "no-store")
+
+		start, v := time.Now(), &visit{Request: r, w: w, status: http.StatusOK}
+		err := v.read()
+		if err == nil {
+			err = h(v)
+		}
+		if err != nil {
+			c.fail(v, err)
+		}
+		method, route, _ := strings.Cut(cmp.Or(r.Pattern, "other unknown"), " ")
+		telemetry.RequestServed(method, route, v.status, time.Since(start))
+	})
+}
+
+func asset(v *visit) error {
+	name := "static/" + v.PathValue("file")
+	if _, err := static.ReadFile(name); err != nil {
+		return errNoPage
+	}
+	// Pages name each file with a digest of its content.
+	v.w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	http.ServeFileFS(v.w, v.Request, static, name)
+	return nil
+}

@@ -1,0 +1,71 @@
+package console
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/seal"
+)
+
+// sealer makes values that a browser can hold but neither read nor forge.
+type sealer struct{ keys *seal.Keyring }
+
+// newSealer derives keys of its own, so that no stored value passes as a cookie,
+// and other ones in development, so that a test key's session is refused in production.
+func newSealer(keys *seal.Keyring, development bool) sealer {
+	var list []string
+	for _, key := range keys.Derive(fmt.Sprint("console development=", development)) {
+		list = append(list, hex.EncodeToString(key))
+	}
+	derived, _ := seal.Parse(strings.Join(list, ",")) // fails only on a short key
+	return sealer{derived}
+}
+
+type envelope struct {
+	Purpose string
+	Until   time.Time
+	Value   json.RawMessage
+}
+
+func (s sealer) seal(purpose string, value any, lifetime time.Duration) string {
+	return base64.RawURLEncoding.EncodeToString(s.keys.Seal(core.JSON(envelope{purpose, time.Now().Add(lifetime), core.JSON(value)})))
+}
+
+// open reports whether the text was sealed for this purpose and has not expired.
+func (s sealer) open(purpose, text string, into any) bool {
+	sealed, err := base64.RawURLEncoding.DecodeString(text)
+	if err != nil {
+		return false
+	}
+	var e envelope
+	plain, err := s.keys.Open(sealed)
+	return err == nil && json.Unmarshal(plain, &e) == nil && e.Purpose == purpose && time.Now().Before(e.Until) && json.Unmarshal(e.Value, into) == nil
+}
+
+// jar keeps sealed values in cookies.
+type jar struct {
+	sealer
+	secure bool
+}
+
+func (j jar) put(v *visit, name string, value any, lifetime time.Duration) {
+	j.set(v, name, j.seal(name, value, lifetime), int(lifetime.Seconds()))
+}
+
+func (j jar) get(v *visit, name string, into any) bool {
+	cookie, err := v.Cookie(name)
+	return err == nil && j.open(name, cookie.Value, into)
+}
+
+func (j jar) clear(v *visit, name string) { j.set(v, name, "", -1) }
+
+// set uses Lax, not Strict, so that a link to a job in a chat or an alert opens signed in. No GET changes anything.
+func (j jar) set(v *visit, name, value string, maxAge int) {
+	http.SetCookie(v.w, &http.Cookie{Name: name, Value: value, Path: Path, MaxAge: maxAge, HttpOnly: true, Secure: j.secure, SameSite: http.SameSiteLaxMode})
+}

@@ -1,0 +1,87 @@
+package console
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"html/template"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+var helpers = template.FuncMap{
+	"asset":    assetURL,
+	"count":    count,
+	"duration": duration,
+	"percent":  percent,
+	"relative": humanize.Time,
+	"stamp":    stamp,
+	"iso":      func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
+	"short":    short,
+	"json":     indented,
+	"fields":   fieldsOf,
+	"clip":     clip,
+	"list":     func(items ...any) []any { return items },
+}
+
+// maxShown is the most characters that a page shows of one text. The API has the rest.
+const maxShown = 50_000
+
+func clip(text string) string { return core.Cut(text, maxShown) }
+
+func assetURL(name string) (string, error) {
+	content, err := static.ReadFile("static/" + name)
+	return fmt.Sprintf("%s/static/%s?v=%.6x", Path, name, sha256.Sum256(content)), err
+}
+
+// count is exact below 10,000.
+func count(n int64) string {
+	if n < 10_000 {
+		return humanize.Comma(n)
+	}
+	value, prefix := humanize.ComputeSI(float64(n))
+	return humanize.Ftoa(math.Round(value*10)/10) + strings.Replace(prefix, "G", "B", 1)
+}
+
+func duration(ms float64) string {
+	switch seconds := int(math.Round(ms / 1000)); {
+	case ms > 0 && ms < 1:
+		return "<1 ms"
+	case ms < 999.5:
+		return fmt.Sprintf("%.0f ms", ms)
+	case seconds < 60:
+		return humanize.Ftoa(math.Round(ms/100)/10) + " s"
+	case seconds < 3600:
+		return fmt.Sprintf("%dm %02ds", seconds/60, seconds%60)
+	default:
+		return fmt.Sprintf("%dh %02dm", seconds/3600, seconds/60%60)
+	}
+}
+
+// percent never rounds some to none, or most to all.
+func percent(part, whole int64) string {
+	if part == 0 || part == whole {
+		return fmt.Sprint(100*min(part, 1), "%")
+	}
+	return humanize.Ftoa(min(max(math.Round(1000*float64(part)/float64(whole)), 1), 999)/10) + "%"
+}
+
+func stamp(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") }
+
+// short is an id's end. Its start is a time, which neighbours share.
+func short(id uuid.UUID) string { return id.String()[28:] }
+
+// sentence words an error for a page. A field keeps its spelling.
+func sentence(err *core.Error) string {
+	text := err.Error()
+	if err.Field == "" {
+		first := core.Head(text, 1)
+		text = strings.ToUpper(first) + text[len(first):]
+	}
+	return strings.TrimSuffix(text, ".") + "."
+}

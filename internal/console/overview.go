@@ -1,0 +1,99 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/service"
+	"github.com/nightshift-agents/nightshift/internal/store"
+)
+
+// window is a stretch of time up to now.
+type window struct {
+	Key, Name string
+	step      time.Duration
+	count     int
+	layout    string
+}
+
+var windows = []window{
+	{"1h", "Last hour", 2 * time.Minute, 30, "15:04"},
+	{"24h", "Last 24 hours", time.Hour, 24, "15:04"},
+	{"7d", "Last 7 days", 6 * time.Hour, 28, "Mon 15:04"},
+	{"30d", "Last 30 days", 24 * time.Hour, 30, "2 Jan"},
+}
+
+func windowOf(key string) (window, error) {
+	if i := slices.IndexFunc(windows, func(w window) bool { return w.Key == key }); i >= 0 {
+		return windows[i], nil
+	}
+	return window{}, core.Invalidf("range", "must be 1h, 24h, 7d or 30d")
+}
+
+type overviewView struct {
+	service.Overview
+	Window  window
+	Windows []window
+	Failing []core.WebhookTool
+	// Unused says that the project has never had a job.
+	Unused        bool
+	API           string
+	Charts        []chart
+	Ended, Tokens int64
+}
+
+// topRows is how many agents the overview names.
+const topRows = 8
+
+func (c *console) overview(v *visit) (err error) {
+	view := overviewView{Windows: windows, API: c.service.PublicURL()}
+	if view.Window, err = windowOf(cmp.Or(v.field("range"), "24h")); err != nil {
+		return err
+	}
+	if view.Overview, err = c.service.Overview(v.Context(), v.caller, view.Window.step, view.Window.count); err != nil {
+		return err
+	}
+	tools, err := c.allTools(v)
+	if err != nil {
+		return err
+	}
+	latest, err := c.service.Jobs(v.Context(), v.caller, store.JobFilter{}, core.Paging{Limit: 1})
+	if err != nil {
+		return err
+	}
+	view.Failing = slices.DeleteFunc(tools, func(t core.WebhookTool) bool { return t.FailingSince == nil })
+	view.Unused, view.Agents = len(latest.Data) == 0, view.Agents[:min(len(view.Agents), topRows)]
+	view.Ended, view.Tokens = view.Total.Completed+view.Total.Failed+view.Total.Cancelled, view.Total.InputTokens+view.Total.OutputTokens
+	view.Charts = charts(view.Overview, view.Window)
+	return c.render(v, "overview", "Overview", view)
+}
+
+func charts(o service.Overview, w window) []chart {
+	var labels []string
+	for i := range o.Slices {
+		labels = append(labels, o.Since.Add(time.Duration(i)*w.step).Format(w.layout))
+	}
+	of := func(name, tone string, pick func(store.Tally) float64) series {
+		s := series{Name: name, Tone: tone}
+		for _, t := range o.Slices {
+			s.values = append(s.values, pick(t))
+		}
+		return s
+	}
+	total, failed := o.Total, of("Failed", "bad", func(t store.Tally) float64 { return float64(t.Failed) })
+	return []chart{
+		bars("Jobs", fmt.Sprintf("%d jobs, of which %d completed and %d failed", total.Jobs, total.Completed, total.Failed), labels,
+			of("Completed", "accent", func(t store.Tally) float64 { return float64(t.Completed) }), failed,
+			of("Open or cancelled", "quiet", func(t store.Tally) float64 { return float64(t.Jobs - t.Completed - t.Failed) })),
+		bars("Failures", fmt.Sprintf("%d jobs failed", total.Failed), labels, failed),
+		lines("Latency", fmt.Sprintf("median %s, 95th percentile %s", duration(total.MedianMS), duration(total.P95MS)), labels,
+			of("Median", "accent", func(t store.Tally) float64 { return t.MedianMS }),
+			of("95th percentile", "teal", func(t store.Tally) float64 { return t.P95MS })),
+		bars("Tokens", fmt.Sprintf("%d input and %d output tokens", total.InputTokens, total.OutputTokens), labels,
+			of("Input", "accent", func(t store.Tally) float64 { return float64(t.InputTokens) }),
+			of("Output", "teal", func(t store.Tally) float64 { return float64(t.OutputTokens) })),
+	}
+}

@@ -1,0 +1,123 @@
+package console
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/service"
+)
+
+// input is one of an agent's own fields. A text input is sent as it is typed, and any other is read as JSON.
+type input struct {
+	Name, Description string
+	Text              bool
+}
+
+func inputsOf(a core.Agent) (inputs []input) {
+	for name, schema := range gjson.GetBytes(a.InputSchema, "properties").ForEach {
+		text := slices.ContainsFunc(schema.Get("type").Array(), func(t gjson.Result) bool { return t.Str == "string" })
+		inputs = append(inputs, input{name.Str, schema.Get("description").Str, text || schema.Get("enum.0").Type == gjson.String})
+	}
+	return inputs
+}
+
+type agentView struct {
+	Name   string
+	Inputs []input
+}
+
+type playgroundView struct {
+	Agents []agentView
+	Chosen string
+	Model  string
+	// Capabilities leaves out client_tools, since the page brings none.
+	Capabilities []core.Capability
+}
+
+func (c *console) playground(v *visit) error {
+	agents, err := everything(v, c.service.Agents)
+	if err != nil {
+		return err
+	}
+	view := playgroundView{Model: c.model, Capabilities: []core.Capability{core.CanWebhookTools, core.CanMCPTools, core.CanSubagents, core.CanApprovals}}
+	for _, a := range agents {
+		view.Agents = append(view.Agents, agentView{a.Name, inputsOf(a)})
+	}
+	if c.model == "" {
+		view.Chosen = "code-research"
+	}
+	return c.render(v, "playground", "Playground", view)
+}
+
+// play submits a turn and streams it.
+func (c *console) play(v *visit) error {
+	caller, err := c.actingAs(v)
+	if err != nil {
+		return err
+	}
+	if err := core.CheckLabel("agent", v.field("agent")); err != nil {
+		return err
+	}
+	agent, err := c.service.Agent(v.Context(), v.caller, v.field("agent"))
+	if err != nil {
+		return err
+	}
+	sub := service.Submission{Query: v.text("query")}
+	if sub.SessionID, err = v.optionalID("session_id"); err != nil {
+		return err
+	}
+	if sub.Inputs, err = readInputs(v, agent); err != nil {
+		return err
+	}
+	stream, err := c.service.SubmitAndFollow(v.Context(), caller, agent.Name, sub)
+	return serveTurn(v, stream, err)
+}
+
+// actingAs mints a token and presents it, so the run meets every check that the subject's own would.
+func (c *console) actingAs(v *visit) (core.Caller, error) {
+	grant := core.Grant{
+		Subject: v.field("subject"), TenantID: v.field("tenant_id"), Scope: v.field("scope"),
+		Roles: commaList(v.field("roles")), AllowedTools: commaList(v.field("allowed_tools")),
+	}
+	for _, name := range v.Form["capabilities"] {
+		grant.Capabilities = append(grant.Capabilities, core.Capability(name))
+	}
+	token, err := c.service.MintToken(v.Context(), v.caller, service.TokenRequest{Grant: grant})
+	if err == nil {
+		err = checkShape(grant)
+	}
+	if err != nil {
+		return core.Caller{}, err
+	}
+	return c.service.AuthenticateToken(v.Context(), token.AccessToken)
+}
+
+// commaList is nil for an empty field.
+func commaList(text string) (items []string) {
+	for item := range strings.SplitSeq(text, ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func readInputs(v *visit, a core.Agent) (core.Object, error) {
+	given := map[string]json.RawMessage{}
+	for _, in := range inputsOf(a) {
+		switch value := v.field("input." + in.Name); {
+		case value == "":
+		case in.Text:
+			given[in.Name] = core.JSON(value)
+		case json.Valid([]byte(value)):
+			given[in.Name] = json.RawMessage(value)
+		default:
+			return nil, core.Invalidf(in.Name, `must be JSON, such as 5, true, "text" or ["a", "b"]`)
+		}
+	}
+	return core.JSON(given), nil
+}

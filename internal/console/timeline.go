@@ -1,0 +1,141 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// timeline is what a job did, on one axis of time.
+type timeline struct {
+	Spans   []*span
+	TotalMS float64
+}
+
+// span is one row: a model call, an approval, a tool call with its result, or a callback attempt.
+type span struct {
+	ID, Kind, Name string
+	// Note is a few words on how it went.
+	Note   string
+	Failed bool
+	// Open says that it has not ended.
+	Open      bool
+	Start     time.Time
+	MS        float64
+	Arguments core.Object
+	// Text is a reply, a result or an approver's note.
+	Text   string
+	CallID string
+	Child  *uuid.UUID
+	// X and Width place its bar, in percent of the axis.
+	X, Width float64
+}
+
+func (s *span) end() time.Time { return s.Start.Add(time.Duration(s.MS * float64(time.Millisecond))) }
+
+// endedAt makes a span of something that is recorded when it is over.
+func endedAt(end time.Time, ms float64, id, kind, name string) *span {
+	return &span{ID: id, Kind: kind, Name: name, MS: ms, Start: end.Add(-time.Duration(ms * float64(time.Millisecond)))}
+}
+
+// newTimeline takes a page of steps in order, and callback attempts newest first.
+func newTimeline(job core.Job, steps core.Page[core.Entry], callbacks []core.Delivery) timeline {
+	var t timeline
+	open := map[string]*span{}
+	for _, e := range steps.Data {
+		t.add(e, open)
+	}
+	for _, s := range open {
+		switch {
+		case steps.NextCursor != nil:
+			s.Note = "continues on the next page"
+		case job.FinishedAt != nil:
+			s.Note, s.MS = "no answer before the job ended", max(core.Millis(job.FinishedAt.Sub(s.Start)), 0)
+		default:
+			s.Note, s.Open, s.MS = "waiting", true, core.Millis(time.Since(s.Start))
+		}
+	}
+	for _, d := range slices.Backward(callbacks) {
+		s := endedAt(d.CreatedAt, d.DurationMS, d.ID.String(), "callback", fmt.Sprint("attempt ", d.Attempt))
+		s.Failed, s.Note, s.Text = d.Failed(), "no answer", *cmp.Or(d.Error, &d.Response)
+		if d.StatusCode != nil {
+			s.Note = fmt.Sprint("HTTP ", *d.StatusCode)
+		}
+		t.Spans = append(t.Spans, s)
+	}
+	t.place(job)
+	return t
+}
+
+// add starts a span, or ends the one that the step answers. open holds those that wait, by call.
+func (t *timeline) add(e core.Entry, open map[string]*span) {
+	s := endedAt(e.CreatedAt, e.DurationMS, fmt.Sprint(e.Seq), "tool", e.Tool)
+	s.Text, s.Arguments, s.CallID, s.Child = e.Text, e.Arguments, e.CallID, e.ChildJobID
+	if e.ToolKind == core.KindSubagent {
+		s.Kind = "subagent"
+	}
+	switch e.Type {
+	case core.Accepted:
+		return
+	case core.Replied, core.Compacted:
+		s.Kind, s.Name = "model", "Model call"
+		if e.Usage == nil {
+			s.Kind, s.Name = "agent", "Answer without a model"
+			break
+		} else if e.Type == core.Compacted {
+			s.Name = "Context compacted"
+		}
+		s.Note = fmt.Sprintf("%s in · %s out", count(e.Usage.InputTokens), count(e.Usage.OutputTokens))
+	case core.RepairAsked:
+		s.Kind, s.Name, s.Failed = "agent", "Answer sent back for repair", true
+	case core.ApprovalAsked:
+		s.Kind, open[e.CallID] = "approval", s
+	case core.ToolCalled, core.ClientAsked:
+		s.Note, open[e.CallID] = string(e.ToolKind), s
+	case core.ApprovalDecided, core.ToolReturned:
+		asked := open[e.CallID]
+		delete(open, e.CallID)
+		if asked != nil {
+			asked.MS = cmp.Or(e.DurationMS, core.Millis(e.CreatedAt.Sub(asked.Start)))
+			asked.settle(e)
+			return
+		}
+		s.settle(e)
+	}
+	t.Spans = append(t.Spans, s)
+}
+
+func (s *span) settle(e core.Entry) {
+	switch {
+	case e.Type == core.ToolReturned:
+		if s.Text, s.Failed = *e.Result, e.IsError; s.Kind == "approval" {
+			s.Note = "not decided"
+		} else if s.Failed {
+			s.Note = "error"
+		}
+	case *e.Approved:
+		s.Kind, s.Note, s.Text = "approval", "approved", e.Text
+	default:
+		s.Kind, s.Note, s.Text, s.Failed = "approval", "denied", e.Text, true
+	}
+}
+
+// place lays the bars out. A redelivery long after the job sits at the edge, so that it does not squash the rest.
+func (t *timeline) place(job core.Job) {
+	const thinnest = 0.8
+	for _, s := range t.Spans {
+		if job.FinishedAt == nil || s.Start.Before(job.FinishedAt.Add(time.Minute)) {
+			t.TotalMS = max(t.TotalMS, core.Millis(s.end().Sub(job.CreatedAt)))
+		}
+	}
+	scale := 100 / max(t.TotalMS, 1)
+	for _, s := range t.Spans {
+		s.X = min(max(core.Millis(s.Start.Sub(job.CreatedAt))*scale, 0), 100-thinnest)
+		s.Width = min(max(s.MS*scale, thinnest), 100-s.X)
+	}
+}

@@ -1,0 +1,74 @@
+package console
+
+import (
+	"context"
+	"html/template"
+	"strconv"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/service"
+	"github.com/nightshift-agents/nightshift/internal/sse"
+)
+
+// resume streams the rest of a turn whose connection broke.
+func (c *console) resume(v *visit) error {
+	after, err := strconv.ParseUint(v.field("after"), 10, 31)
+	if err != nil {
+		return core.Invalidf("after", "must be the id of an event, or 0")
+	}
+	stream, err := c.service.Follow(v.Context(), v.caller, v.id(), int(after))
+	return serveTurn(v, stream, err)
+}
+
+func serveTurn(v *visit, stream *service.Stream, err error) error {
+	if err != nil {
+		return err
+	}
+	v.w.Header().Set("X-Job", stream.Job.ID.String())
+	v.w.Header().Set("X-Session", stream.Job.SessionID.String())
+	sse.Serve(v.Context(), v.w, turn{stream})
+	return nil
+}
+
+// turn renders a job's stored events on the server, where text is escaped and long numbers keep their digits.
+type turn struct{ *service.Stream }
+
+type rendered struct {
+	HTML template.HTML `json:"html"`
+	// Settles names the call whose approval no longer waits.
+	Settles string `json:"settles,omitempty"`
+	// HasResult says that HTML replaces the last message.
+	HasResult bool `json:"has_result,omitempty"`
+}
+
+func (t turn) Next(ctx context.Context) ([]core.Event, error) {
+	events, err := t.Stream.Next(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for i, event := range events {
+		var out rendered
+		switch data := event.Data.(type) {
+		case core.Job:
+			out.HasResult = data.Result != nil
+			out.HTML, err = markup("turn-end", data)
+		case core.Entry:
+			if data.Type == core.ApprovalAsked {
+				out.HTML, err = markup("approval", approvalView{Approval: core.Approval{
+					JobID: data.JobID, CallID: data.CallID, Agent: t.Job.Agent, Tool: data.Tool, Arguments: data.Arguments,
+					RequestedAt: data.CreatedAt, ExpiresAt: data.ExpiresAt,
+				}})
+				break
+			}
+			out.Settles = data.CallID
+			out.HTML, err = markup("turn-step", data)
+		default:
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		events[i].Data = out
+	}
+	return events, nil
+}

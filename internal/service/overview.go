@@ -1,0 +1,25 @@
+package service
+
+import (
+	"context"
+	"time"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/store"
+)
+
+// Overview is a project's recent jobs, summed up for charts.
+type Overview struct {
+	store.Summary
+	// Since is when the first slice starts.
+	Since time.Time
+	// Partial says that the time holds more jobs than are counted, so those before Oldest are left out.
+	Partial bool
+}
+
+// Overview tallies the latest count steps of time. Steps start on round times in UTC, and the last holds the present.
+func (s *Service) Overview(ctx context.Context, caller core.Caller, step time.Duration, count int) (Overview, error) {
+	since := core.Now().Truncate(step).Add(-time.Duration(count-1) * step)
+	sum, err := s.store.Summarize(ctx, caller.ProjectID, since, step, count)
+	return Overview{Summary: sum, Since: since, Partial: sum.Total.Jobs == store.MaxTallied}, err
+}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/courier"
-	"github.com/nightshift-agents/nightshift/internal/runner"
 	"github.com/nightshift-agents/nightshift/internal/service"
 )
 
@@ -28,8 +27,13 @@ const NotDelivered = "NotDelivered"
 
 // Activities is what a worker registers.
 type Activities struct {
-	Runner  *runner.Runner
-	Courier courier.Courier
+	Runner interface {
+		Run(drain context.Context, job core.JobRef) (core.Progress, error)
+		End(ctx context.Context, job core.JobRef, failure *core.Failure) (core.Progress, error)
+	}
+	Courier interface {
+		Attempt(ctx context.Context, parcel core.Parcel) (courier.Report, error)
+	}
 	Service *service.Service
 }
 

@@ -19,6 +19,13 @@ var act *activities.Activities
 // persistent retries an activity for as long as it takes: an outage delays a job and never fails it.
 var persistent = &temporal.RetryPolicy{InitialInterval: 250 * time.Millisecond, MaximumInterval: 3 * time.Second}
 
+const (
+	// shortestWait keeps a job from spinning while its worker's clock is behind Temporal's.
+	shortestWait = 250 * time.Millisecond
+	// longestWait closes the workflow of a job that was erased without a signal, which the reconciler no longer sees.
+	longestWait = 24 * time.Hour
+)
+
 // jobRun is the state of one AgentJob.
 type jobRun struct {
 	Status
@@ -49,14 +56,14 @@ func (r *jobRun) wait(ctx workflow.Context) error {
 
 	timing, stopTimer := workflow.WithCancel(ctx)
 	defer stopTimer()
-	selector := workflow.NewSelector(ctx).
-		AddReceive(r.wake, func(workflow.ReceiveChannel, bool) {}).
-		AddReceive(ctx.Done(), func(workflow.ReceiveChannel, bool) {})
+	limit := longestWait
 	if until := r.Wait.Until; !until.IsZero() {
-		timer := workflow.NewTimerWithOptions(timing, max(until.Sub(workflow.Now(ctx)), 0), workflow.TimerOptions{Summary: string(r.Wait.Reason)})
-		selector.AddFuture(timer, func(workflow.Future) {})
+		limit = max(until.Sub(workflow.Now(ctx)), shortestWait)
 	}
-	selector.Select(ctx)
+	workflow.NewSelector(ctx).
+		AddReceive(r.wake, func(workflow.ReceiveChannel, bool) {}).
+		AddFuture(workflow.NewTimerWithOptions(timing, limit, workflow.TimerOptions{Summary: string(r.Wait.Reason)}), func(workflow.Future) {}).
+		Select(ctx)
 	return ctx.Err()
 }
 

@@ -1,0 +1,72 @@
+package workflows_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/courier"
+	"github.com/nightshift-agents/nightshift/workflows"
+)
+
+func TestACallbackIsSentAtOnceThenAfter2And8Seconds(t *testing.T) {
+	t.Parallel()
+	for answers, want := range map[string]core.CallbackStatus{
+		"200": core.CallbackDelivered, "503 200": core.CallbackDelivered, "503 503 200": core.CallbackDelivered,
+		"400": core.CallbackFailed, "503 400": core.CallbackFailed, "503 503 503": core.CallbackFailed,
+	} {
+		w, attempts := newWorld(t, owing(callback)), strings.Fields(answers)
+		w.answers[core.CallbackDelivery] = attempts
+		require.NoError(t, w.live(), "a callback's fate is not the job's")
+		assert.Equal(t, []time.Duration{0, 2 * time.Second, 10 * time.Second}[:len(attempts)], w.sentAt[core.CallbackDelivery], answers)
+		assert.Equal(t, courier.Report{Status: want, Attempts: attempts}, w.status().Deliveries[core.CallbackDelivery])
+	}
+}
+
+func TestAReceiverGetsThreeRealAttemptsHoweverWorkersDie(t *testing.T) {
+	t.Parallel()
+	for deaths := range 4 * 4 * 4 {
+		var answers []string
+		for _, before := range []int{deaths % 4, deaths / 4 % 4, deaths / 16} {
+			answers = slices.Concat(answers, slices.Repeat([]string{dies}, before), []string{"503"})
+		}
+		w := newWorld(t, owing(callback))
+		w.answers[core.CallbackDelivery] = answers
+		require.NoError(t, w.live())
+		sent := w.sentAt[core.CallbackDelivery]
+		require.Len(t, sent, 3, answers)
+		assert.GreaterOrEqual(t, sent[1]-sent[0], 2*time.Second, answers)
+		assert.GreaterOrEqual(t, sent[2]-sent[1], 8*time.Second, answers)
+		assert.Equal(t, core.CallbackFailed, w.status().Deliveries[core.CallbackDelivery].Status)
+	}
+}
+
+func TestAFailingCallbackHoldsUpNoEventAndOutlastsACancel(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, owing(callback, core.Parcel{ID: core.NewID(), Kind: core.EventDelivery}))
+	w.answers[core.CallbackDelivery] = []string{"503", "503", "200"}
+	w.RegisterDelayedCallback(func() {
+		assert.Equal(t, "delivering", w.status().Phase)
+		assert.Equal(t, core.CallbackDelivered, w.status().Deliveries[core.EventDelivery].Status)
+		w.CancelWorkflow()
+	}, 5*time.Second)
+	require.NoError(t, w.live())
+	assert.Len(t, w.sentAt[core.CallbackDelivery], 3)
+}
+
+func TestADeliveryOnItsOwnKeepsTheSameRules(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.answers[core.CallbackDelivery] = []string{"503", "503", "503"}
+	w.RegisterDelayedCallback(w.CancelWorkflow, time.Second)
+	w.ExecuteWorkflow(workflows.Delivery, callback)
+	var report courier.Report
+	require.NoError(t, w.GetWorkflowResult(&report))
+	assert.Equal(t, core.CallbackFailed, report.Status)
+	assert.Equal(t, []time.Duration{0, 2 * time.Second, 10 * time.Second}, w.sentAt[core.CallbackDelivery])
+}

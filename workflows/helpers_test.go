@@ -1,0 +1,136 @@
+package workflows_test
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/require"
+	"go.temporal.io/sdk/log"
+	"go.temporal.io/sdk/testsuite"
+
+	"github.com/nightshift-agents/nightshift/activities"
+	"github.com/nightshift-agents/nightshift/e2e/harness"
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/courier"
+	"github.com/nightshift-agents/nightshift/worker"
+	"github.com/nightshift-agents/nightshift/workflows"
+)
+
+var (
+	quiet     = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
+	epoch     = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+	job       = core.JobRef{ID: core.NewID(), Project: core.NewID(), Agent: "desk"}
+	callback  = core.Parcel{ID: core.NewID(), Kind: core.CallbackDelivery}
+	completed = core.Progress{Status: core.Completed}
+)
+
+// dies stands for an attempt that stopped before anything was sent.
+const dies = "dies"
+
+// world runs the real workflows and activities on the SDK's clock. It stands in for the runner and the courier.
+type world struct {
+	*testsuite.TestWorkflowEnvironment
+	t *testing.T
+
+	mu sync.Mutex
+	// runs is what each run of the agent returns. One with no status fails, and a subagent's completes.
+	runs []core.Progress
+	// answers is what a parcel's receiver says each time: 200, 400, 503 or dies.
+	answers map[core.DeliveryKind][]string
+
+	ranAt    []time.Duration
+	children []uuid.UUID
+	sentAt   map[core.DeliveryKind][]time.Duration
+	outcomes map[core.DeliveryKind][]string
+	ended    []core.FailureCode
+}
+
+func newWorld(t *testing.T, runs ...core.Progress) *world {
+	var suite testsuite.WorkflowTestSuite
+	suite.SetLogger(quiet)
+	w := &world{
+		TestWorkflowEnvironment: suite.NewTestWorkflowEnvironment(), t: t, runs: runs,
+		answers: map[core.DeliveryKind][]string{}, sentAt: map[core.DeliveryKind][]time.Duration{}, outcomes: map[core.DeliveryKind][]string{},
+	}
+	w.SetStartTime(epoch)
+	w.SetTestTimeout(harness.Patience)
+	worker.RegisterWorkflows(w)
+	w.RegisterActivity(&activities.Activities{Runner: w, Courier: w})
+	return w
+}
+
+func (w *world) elapsed() time.Duration { return w.Now().Sub(epoch) }
+
+func (w *world) Run(_ context.Context, ref core.JobRef) (progress core.Progress, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if ref.ID != job.ID {
+		w.children = append(w.children, ref.ID)
+		return completed, nil
+	}
+	progress, w.runs, w.ranAt = w.runs[0], w.runs[1:], append(w.ranAt, w.elapsed())
+	if progress.Status == "" {
+		err = errors.New("the database is away")
+	}
+	return progress, err
+}
+
+func (w *world) End(_ context.Context, _ core.JobRef, failure *core.Failure) (core.Progress, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.ended = append(w.ended, failure.Code)
+	return core.Progress{Status: failure.Status(), ErrorCode: failure.Code, Owed: []core.Parcel{callback}}, nil
+}
+
+func (w *world) Attempt(_ context.Context, parcel core.Parcel) (courier.Report, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	kind, answer := parcel.Kind, "200"
+	if next := w.answers[kind]; len(next) > 0 {
+		answer, w.answers[kind] = next[0], next[1:]
+	}
+	if answer == dies {
+		return courier.Report{}, errors.New(dies)
+	}
+	w.sentAt[kind], w.outcomes[kind] = append(w.sentAt[kind], w.elapsed()), append(w.outcomes[kind], answer)
+	report := courier.Report{Status: core.CallbackFailed, Attempts: w.outcomes[kind]}
+	if answer == "200" {
+		report.Status = core.CallbackDelivered
+	} else if answer == "503" && len(report.Attempts) < core.DeliveryAttempts {
+		report.Status = core.CallbackPending
+	}
+	return report, nil
+}
+
+// live runs the job's workflow to its end.
+func (w *world) live() error {
+	w.ExecuteWorkflow(workflows.AgentJob, job)
+	require.True(w.t, w.IsWorkflowCompleted())
+	return w.GetWorkflowError()
+}
+
+func (w *world) status() (status workflows.Status) {
+	answer, err := w.QueryWorkflow(workflows.StatusQuery)
+	require.NoError(w.t, err)
+	require.NoError(w.t, answer.Get(&status))
+	return status
+}
+
+func (w *world) wake() { w.SignalWorkflow(workflows.WakeSignal, nil) }
+
+func waiting(reason core.WaitReason, limit time.Duration, children ...core.JobRef) core.Progress {
+	wait := &core.Wait{Reason: reason, Children: children}
+	if limit != 0 {
+		wait.Until = epoch.Add(limit)
+	}
+	return core.Progress{Status: core.Waiting, Wait: wait}
+}
+
+func owing(parcels ...core.Parcel) core.Progress {
+	return core.Progress{Status: core.Completed, Owed: parcels}
+}

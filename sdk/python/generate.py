@@ -1,0 +1,58 @@
+"""Writes the generated part of the package: the types, and the blocking twin of the async client."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import unasync
+
+HERE = Path(__file__).resolve().parent
+PACKAGE = HERE / "src" / "nightshift"
+BLOCKING_NAMES = {
+    "AsyncClient": "Client",
+    "AsyncTransport": "Transport",
+    "aclose": "close",
+    "aclosing": "closing",
+    "aiter_bytes": "iter_bytes",
+    "aread": "read",
+    "async_invoke": "invoke",
+    "async_sleep": "sleep",
+}
+
+
+def header(source: str) -> str:
+    return f"# Code generated from {source} by `.ci/sdks generate`. DO NOT EDIT.\n"
+
+
+def run(*command: str | Path) -> None:
+    subprocess.run([sys.executable, "-m", *command], check=True, cwd=HERE)
+
+
+def main() -> None:
+    run(
+        "datamodel_code_generator",
+        f"--input={HERE.parent / 'openapi.json'}",
+        f"--output={PACKAGE / 'types.py'}",
+        f"--custom-file-header={header('sdk/openapi.json')}",
+        "--input-file-type=openapi",
+        "--output-model-type=typing.TypedDict",
+        "--target-python-version=3.11",
+        "--enum-field-as-literal=all",
+        "--no-use-closed-typed-dict",
+        "--strict-nullable",
+        "--use-field-description",
+        "--formatters=ruff-format",
+    )
+    sources = sorted((PACKAGE / "_async").glob("*.py"))
+    rule = unasync.Rule("/nightshift/_async/", "/nightshift/_sync/", BLOCKING_NAMES)
+    unasync.unasync_files([str(source) for source in sources], [rule])
+    for source in sources:
+        twin = PACKAGE / "_sync" / source.name
+        twin.write_text(header(f"_async/{source.name}") + twin.read_text("utf-8"), "utf-8")
+    generated = (PACKAGE / "types.py", PACKAGE / "_sync")
+    run("ruff", "check", "--quiet", "--select=I,F401", "--fix", *generated)
+    run("ruff", "format", "--quiet", *generated)
+
+
+if __name__ == "__main__":
+    main()

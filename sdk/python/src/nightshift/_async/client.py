@@ -1,0 +1,182 @@
+"""The client."""
+
+import math
+import time
+import uuid
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import aclosing
+from typing import Any, Self, Unpack, cast
+
+import httpx
+
+from .._events import Event
+from .._http import EVENT_STREAM, job_path, segment
+from .._io import async_sleep
+from .._tools import Tools, described
+from ..types import Job, NewTool, Submission, Token, TokenRequest, WebhookToolSpec
+from .client_tools import answering
+from .transport import AsyncTransport
+
+LONGEST_POLL = 25
+
+
+class AsyncClient:
+    """Calls the API with a project's `api_key` or an end-user's `token`.
+
+    `timeout` is the seconds that the server may stay silent. An `http_client` that you pass stays yours to close.
+    """
+
+    def __init__(
+        self,
+        base_url: str,
+        *,
+        api_key: str | None = None,
+        token: str | None = None,
+        timeout: float = 60,
+        max_retries: int = 5,
+        http_client: httpx.AsyncClient | None = None,
+    ) -> None:
+        if not base_url.startswith(("http://", "https://")):
+            raise ValueError("base_url must start with http:// or https://")
+        if api_key and token is None:
+            credential = {"X-API-Key": api_key.strip()}
+        elif token and api_key is None:
+            credential = {"Authorization": f"Bearer {token.strip()}"}
+        else:
+            raise ValueError("give either api_key or token, and not an empty one")
+        # Under a limit, open streams could leave no connection for the results that their jobs wait for.
+        self._http = http_client or httpx.AsyncClient(limits=httpx.Limits(max_keepalive_connections=20))
+        self._owns_http = http_client is None
+        self._transport = AsyncTransport(self._http, base_url, credential, timeout, max_retries)
+        self._project_id = ""
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        """Closes the connections. Jobs go on."""
+        if self._owns_http:
+            await self._http.aclose()
+
+    async def submit(
+        self,
+        agent: str,
+        *,
+        inputs: Mapping[str, object] | None = None,
+        idempotency_key: str | None = None,
+        **submission: Unpack[Submission],
+    ) -> Job:
+        """Starts a job, once however often the request is retried. `inputs` are the agent's own fields."""
+        response = await self._submit(agent, submission, inputs, idempotency_key, "application/json")
+        return cast(Job, response.json())
+
+    async def get_job(self, job_id: str) -> Job:
+        """Reads a job as it is now."""
+        return cast(Job, await self.request("GET", job_path(job_id)))
+
+    async def wait(self, job_id: str, *, timeout: float = math.inf) -> Job:
+        """Returns the job once it is final, failed too. After `timeout` seconds it raises TimeoutError."""
+        deadline = time.monotonic() + timeout
+        while True:
+            hold = round(max(0, min(LONGEST_POLL, deadline - time.monotonic())), 3)
+            job: Job = (await self._transport.send("GET", job_path(job_id), params={"wait": hold}, hold=hold)).json()
+            if job["finished_at"]:
+                return job
+            left = deadline - time.monotonic()
+            if left <= 0:
+                raise TimeoutError(f"job {job_id} is still {job['status']}, and goes on: wait again, or cancel it")
+            if job["status"] == "waiting":
+                # The server holds no request for a waiting job.
+                await async_sleep(min(1, left))
+
+    async def stream(
+        self,
+        agent: str,
+        *,
+        tools: Tools = (),
+        inputs: Mapping[str, object] | None = None,
+        idempotency_key: str | None = None,
+        **submission: Unpack[Submission],
+    ) -> AsyncGenerator[Event]:
+        """Starts a job when first iterated, and goes on as `events` does. The model may call `tools`."""
+        offered = described(tools)
+        if offered:
+            submission["client_tools"] = [*submission.get("client_tools", []), *(tool.spec for tool in offered)]
+        response = await self._submit(agent, submission, inputs, idempotency_key, EVENT_STREAM)
+        job_id = response.headers["Location"].rpartition("/")[2]
+        async with aclosing(answering(self._transport, self._transport.follow(job_id, 0, response), offered)) as events:
+            async for event in events:
+                yield event
+
+    async def run(
+        self,
+        agent: str,
+        *,
+        tools: Tools = (),
+        inputs: Mapping[str, object] | None = None,
+        idempotency_key: str | None = None,
+        **submission: Unpack[Submission],
+    ) -> Job:
+        """Streams a job to its end and returns it, failed too."""
+        async for event in self.stream(
+            agent, tools=tools, inputs=inputs, idempotency_key=idempotency_key, **submission
+        ):
+            last = event.data
+        return cast(Job, last)
+
+    def events(self, job_id: str, *, after: int = 0, tools: Tools = ()) -> AsyncGenerator[Event]:
+        """Yields a job's events after the one with the id `after`, up to `job.finished`, and reconnects by itself.
+
+        Calls to `tools` that still wait are answered. Leaving the loop cancels nothing.
+        """
+        return answering(self._transport, self._transport.follow(job_id, after), described(tools))
+
+    async def cancel_job(self, job_id: str) -> Job:
+        """Cancels a job and its subagents."""
+        return cast(Job, (await self._transport.send("POST", job_path(job_id) + "/cancel")).json())
+
+    async def decide_approval(self, job_id: str, call_id: str, *, approved: bool, note: str = "") -> Job:
+        """Approves or denies a held call. The model is told the note of a denial."""
+        path = f"{job_path(job_id)}/approvals/{segment(call_id)}"
+        return cast(Job, (await self._transport.send("POST", path, {"approved": approved, "note": note})).json())
+
+    async def mint_token(self, **grant: Unpack[TokenRequest]) -> Token:
+        """Mints an end-user's token. It needs the project key."""
+        path = await self._resolve("/api/projects/{project_id}/token")
+        return cast(Token, (await self._transport.send("POST", path, grant)).json())
+
+    async def create_tool(self, **tool: Unpack[WebhookToolSpec]) -> NewTool:
+        """Publishes a webhook tool. Only this answer shows its `secret`."""
+        return cast(NewTool, await self.request("POST", "/api/projects/{project_id}/webhook-tools", tool))
+
+    async def request(
+        self, method: str, path: str, body: object = None, *, params: Mapping[str, object] | None = None
+    ) -> Any:
+        """Calls any route and returns its JSON, or None. `{project_id}` in the path is filled in."""
+        response = await self._transport.send(
+            method,
+            await self._resolve(path),
+            body,
+            params={name: value for name, value in (params or {}).items() if value is not None},
+            repeatable=method.upper() == "GET",
+        )
+        return response.json() if response.content else None
+
+    async def _resolve(self, path: str) -> str:
+        if not path.startswith("/"):
+            raise ValueError("path must start with /, as in /v1/sessions")
+        if "{project_id}" in path and not self._project_id:
+            self._project_id = (await self.request("GET", "/v1/project"))["id"]
+        return path.replace("{project_id}", self._project_id)
+
+    async def _submit(
+        self, agent: str, submission: Submission, inputs: Mapping[str, object] | None, key: str | None, accept: str
+    ) -> httpx.Response:
+        if taken := sorted(Submission.__annotations__.keys() & (inputs or {})):
+            raise ValueError(f"{taken[0]} is not an agent's input: pass it as a keyword")
+        headers = {"Accept": accept, "Idempotency-Key": key or str(uuid.uuid4())}
+        body = {**(inputs or {}), **submission}
+        return await self._transport.send("POST", f"/v1/agents/{segment(agent)}", body, headers=headers)

@@ -1,0 +1,181 @@
+# Code generated from _async/client.py by `.ci/sdks generate`. DO NOT EDIT.
+"""The client."""
+
+import math
+import time
+import uuid
+from collections.abc import Generator, Mapping
+from contextlib import closing
+from typing import Any, Self, Unpack, cast
+
+import httpx
+
+from .._events import Event
+from .._http import EVENT_STREAM, job_path, segment
+from .._io import sleep
+from .._tools import Tools, described
+from ..types import Job, NewTool, Submission, Token, TokenRequest, WebhookToolSpec
+from .client_tools import answering
+from .transport import Transport
+
+LONGEST_POLL = 25
+
+
+class Client:
+    """Calls the API with a project's `api_key` or an end-user's `token`.
+
+    `timeout` is the seconds that the server may stay silent. An `http_client` that you pass stays yours to close.
+    """
+
+    def __init__(
+        self,
+        base_url: str,
+        *,
+        api_key: str | None = None,
+        token: str | None = None,
+        timeout: float = 60,
+        max_retries: int = 5,
+        http_client: httpx.Client | None = None,
+    ) -> None:
+        if not base_url.startswith(("http://", "https://")):
+            raise ValueError("base_url must start with http:// or https://")
+        if api_key and token is None:
+            credential = {"X-API-Key": api_key.strip()}
+        elif token and api_key is None:
+            credential = {"Authorization": f"Bearer {token.strip()}"}
+        else:
+            raise ValueError("give either api_key or token, and not an empty one")
+        # Under a limit, open streams could leave no connection for the results that their jobs wait for.
+        self._http = http_client or httpx.Client(limits=httpx.Limits(max_keepalive_connections=20))
+        self._owns_http = http_client is None
+        self._transport = Transport(self._http, base_url, credential, timeout, max_retries)
+        self._project_id = ""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Closes the connections. Jobs go on."""
+        if self._owns_http:
+            self._http.close()
+
+    def submit(
+        self,
+        agent: str,
+        *,
+        inputs: Mapping[str, object] | None = None,
+        idempotency_key: str | None = None,
+        **submission: Unpack[Submission],
+    ) -> Job:
+        """Starts a job, once however often the request is retried. `inputs` are the agent's own fields."""
+        response = self._submit(agent, submission, inputs, idempotency_key, "application/json")
+        return cast(Job, response.json())
+
+    def get_job(self, job_id: str) -> Job:
+        """Reads a job as it is now."""
+        return cast(Job, self.request("GET", job_path(job_id)))
+
+    def wait(self, job_id: str, *, timeout: float = math.inf) -> Job:
+        """Returns the job once it is final, failed too. After `timeout` seconds it raises TimeoutError."""
+        deadline = time.monotonic() + timeout
+        while True:
+            hold = round(max(0, min(LONGEST_POLL, deadline - time.monotonic())), 3)
+            job: Job = (self._transport.send("GET", job_path(job_id), params={"wait": hold}, hold=hold)).json()
+            if job["finished_at"]:
+                return job
+            left = deadline - time.monotonic()
+            if left <= 0:
+                raise TimeoutError(f"job {job_id} is still {job['status']}, and goes on: wait again, or cancel it")
+            if job["status"] == "waiting":
+                # The server holds no request for a waiting job.
+                sleep(min(1, left))
+
+    def stream(
+        self,
+        agent: str,
+        *,
+        tools: Tools = (),
+        inputs: Mapping[str, object] | None = None,
+        idempotency_key: str | None = None,
+        **submission: Unpack[Submission],
+    ) -> Generator[Event]:
+        """Starts a job when first iterated, and goes on as `events` does. The model may call `tools`."""
+        offered = described(tools)
+        if offered:
+            submission["client_tools"] = [*submission.get("client_tools", []), *(tool.spec for tool in offered)]
+        response = self._submit(agent, submission, inputs, idempotency_key, EVENT_STREAM)
+        job_id = response.headers["Location"].rpartition("/")[2]
+        with closing(answering(self._transport, self._transport.follow(job_id, 0, response), offered)) as events:
+            for event in events:
+                yield event
+
+    def run(
+        self,
+        agent: str,
+        *,
+        tools: Tools = (),
+        inputs: Mapping[str, object] | None = None,
+        idempotency_key: str | None = None,
+        **submission: Unpack[Submission],
+    ) -> Job:
+        """Streams a job to its end and returns it, failed too."""
+        for event in self.stream(agent, tools=tools, inputs=inputs, idempotency_key=idempotency_key, **submission):
+            last = event.data
+        return cast(Job, last)
+
+    def events(self, job_id: str, *, after: int = 0, tools: Tools = ()) -> Generator[Event]:
+        """Yields a job's events after the one with the id `after`, up to `job.finished`, and reconnects by itself.
+
+        Calls to `tools` that still wait are answered. Leaving the loop cancels nothing.
+        """
+        return answering(self._transport, self._transport.follow(job_id, after), described(tools))
+
+    def cancel_job(self, job_id: str) -> Job:
+        """Cancels a job and its subagents."""
+        return cast(Job, (self._transport.send("POST", job_path(job_id) + "/cancel")).json())
+
+    def decide_approval(self, job_id: str, call_id: str, *, approved: bool, note: str = "") -> Job:
+        """Approves or denies a held call. The model is told the note of a denial."""
+        path = f"{job_path(job_id)}/approvals/{segment(call_id)}"
+        return cast(Job, (self._transport.send("POST", path, {"approved": approved, "note": note})).json())
+
+    def mint_token(self, **grant: Unpack[TokenRequest]) -> Token:
+        """Mints an end-user's token. It needs the project key."""
+        path = self._resolve("/api/projects/{project_id}/token")
+        return cast(Token, (self._transport.send("POST", path, grant)).json())
+
+    def create_tool(self, **tool: Unpack[WebhookToolSpec]) -> NewTool:
+        """Publishes a webhook tool. Only this answer shows its `secret`."""
+        return cast(NewTool, self.request("POST", "/api/projects/{project_id}/webhook-tools", tool))
+
+    def request(
+        self, method: str, path: str, body: object = None, *, params: Mapping[str, object] | None = None
+    ) -> Any:
+        """Calls any route and returns its JSON, or None. `{project_id}` in the path is filled in."""
+        response = self._transport.send(
+            method,
+            self._resolve(path),
+            body,
+            params={name: value for name, value in (params or {}).items() if value is not None},
+            repeatable=method.upper() == "GET",
+        )
+        return response.json() if response.content else None
+
+    def _resolve(self, path: str) -> str:
+        if not path.startswith("/"):
+            raise ValueError("path must start with /, as in /v1/sessions")
+        if "{project_id}" in path and not self._project_id:
+            self._project_id = (self.request("GET", "/v1/project"))["id"]
+        return path.replace("{project_id}", self._project_id)
+
+    def _submit(
+        self, agent: str, submission: Submission, inputs: Mapping[str, object] | None, key: str | None, accept: str
+    ) -> httpx.Response:
+        if taken := sorted(Submission.__annotations__.keys() & (inputs or {})):
+            raise ValueError(f"{taken[0]} is not an agent's input: pass it as a keyword")
+        headers = {"Accept": accept, "Idempotency-Key": key or str(uuid.uuid4())}
+        body = {**(inputs or {}), **submission}
+        return self._transport.send("POST", f"/v1/agents/{segment(agent)}", body, headers=headers)

@@ -1,0 +1,56 @@
+# Code generated from _async/client_tools.py by `.ci/sdks generate`. DO NOT EDIT.
+"""Runs client tools as a stream asks for them."""
+
+from collections.abc import Generator
+from contextlib import closing
+
+from .._errors import APIError
+from .._events import Event
+from .._http import job_path, segment
+from .._io import invoke
+from .._tools import ClientTool, result_text
+from ..types import Entry, Job, PageEntry, ToolResult
+from .transport import Transport
+
+
+def answering(transport: Transport, events: Generator[Event], tools: list[ClientTool]) -> Generator[Event]:
+    """Passes events on. A tool runs after its request has been seen, so saving each id runs none twice."""
+    by_name = {tool.spec["name"]: tool for tool in tools}
+    with closing(events):
+        for event in events:
+            yield event
+            if event.type == "client_tool.requested":
+                tool = by_name.get(event.data["tool"])
+                if tool and _still_waits(transport, event.data):
+                    _answer(transport, event.data, tool)
+
+
+def _still_waits(transport: Transport, call: Entry) -> bool:
+    """A resumed stream also replays calls that have been answered or given up. Those must not run."""
+    job: Job = (transport.send("GET", job_path(call["job_id"]))).json()
+    if job["finished_at"]:
+        return False
+    path = f"/v1/sessions/{job['session_id']}/messages"
+    params: dict[str, str] = {}
+    while True:
+        page: PageEntry = (transport.send("GET", path, params=params)).json()
+        for entry in page["data"]:
+            if entry.get("call_id") == call["call_id"]:
+                return entry["type"] == "client_tool.requested"
+        if not page["next_cursor"]:
+            return False
+        params["cursor"] = page["next_cursor"]
+
+
+def _answer(transport: Transport, call: Entry, tool: ClientTool) -> None:
+    answer: ToolResult
+    try:
+        answer = {"result": result_text(invoke(tool.function, call.get("arguments", {})))}
+    except Exception as error:
+        answer = {"result": result_text(f"{type(error).__name__}: {error}"), "is_error": True}
+    try:
+        transport.send("POST", f"{job_path(call['job_id'])}/tool-results/{segment(call['call_id'])}", answer)
+    except APIError as error:
+        # The job stopped waiting meanwhile, and its next events say why.
+        if error.status != 409:
+            raise

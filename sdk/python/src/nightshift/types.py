@@ -1,0 +1,1138 @@
+# Code generated from sdk/openapi.json by `.ci/sdks generate`. DO NOT EDIT.
+
+from __future__ import annotations
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+
+class Agent(TypedDict):
+    builtin: bool
+    context_tokens: NotRequired[int]
+    """
+    Compact past this size. Only for servers that drop old messages instead of reporting an overflow.
+    """
+    description: NotRequired[str]
+    """
+    Shown to a parent agent that may delegate to this one.
+    """
+    id: NotRequired[str]
+    input_schema: NotRequired[dict[str, Any]]
+    """
+    JSON Schema of the agent's own top-level submit fields.
+    """
+    instructions: str
+    """
+    The system prompt.
+    """
+    max_output_tokens: NotRequired[int]
+    """
+    Longest single reply. Default: the provider's, or 8192 on Anthropic.
+    """
+    max_steps: NotRequired[int]
+    """
+    Model calls, subagents' included. Default 25.
+    """
+    max_tokens: NotRequired[int]
+    """
+    Input and output tokens of the whole job. Default: no limit.
+    """
+    model: NotRequired[str]
+    """
+    openai/NAME or anthropic/NAME. Default: NIGHTSHIFT_MODEL.
+    """
+    name: str
+    output_schema: NotRequired[dict[str, Any]]
+    """
+    JSON Schema of the result, which is an object.
+    """
+    subagents: NotRequired[list[str]]
+    """
+    Agents that this one may call as tools.
+    """
+    timeout_seconds: NotRequired[int]
+    """
+    Running time; waiting does not count. Default 1800.
+    """
+    tools: NotRequired[list[str]]
+    """
+    Narrows the catalog to these names. Absent: all that the grant reaches.
+    """
+
+
+class AgentSpec(TypedDict):
+    context_tokens: NotRequired[int]
+    """
+    Compact past this size. Only for servers that drop old messages instead of reporting an overflow.
+    """
+    description: NotRequired[str]
+    """
+    Shown to a parent agent that may delegate to this one.
+    """
+    input_schema: NotRequired[dict[str, Any]]
+    """
+    JSON Schema of the agent's own top-level submit fields.
+    """
+    instructions: str
+    """
+    The system prompt.
+    """
+    max_output_tokens: NotRequired[int]
+    """
+    Longest single reply. Default: the provider's, or 8192 on Anthropic.
+    """
+    max_steps: NotRequired[int]
+    """
+    Model calls, subagents' included. Default 25.
+    """
+    max_tokens: NotRequired[int]
+    """
+    Input and output tokens of the whole job. Default: no limit.
+    """
+    model: NotRequired[str]
+    """
+    openai/NAME or anthropic/NAME. Default: NIGHTSHIFT_MODEL.
+    """
+    output_schema: NotRequired[dict[str, Any]]
+    """
+    JSON Schema of the result, which is an object.
+    """
+    subagents: NotRequired[list[str]]
+    """
+    Agents that this one may call as tools.
+    """
+    timeout_seconds: NotRequired[int]
+    """
+    Running time; waiting does not count. Default 1800.
+    """
+    tools: NotRequired[list[str]]
+    """
+    Narrows the catalog to these names. Absent: all that the grant reaches.
+    """
+
+
+class Approval(TypedDict):
+    agent: str
+    arguments: dict[str, Any]
+    call_id: str
+    expires_at: str
+    job_id: str
+    requested_at: str
+    subject: str
+    tool: str
+
+
+class AuditEntry(TypedDict):
+    action: str
+    created_at: str
+    id: str
+    key_id: str | None
+    """
+    Null for a command run on the server.
+    """
+    target: str
+
+
+class CallbackBody(TypedDict):
+    agent_type: str
+    created_at: str
+    error: str | None
+    id: str
+    """
+    Deduplicate on this.
+    """
+    job_id: str
+    latency_ms: float
+    metadata: NotRequired[dict[str, Any]]
+    result: dict[str, Any] | None
+    status: Literal["completed", "failed", "cancelled"]
+    type: Literal["agent.job.completed", "agent.job.failed"]
+
+
+class CallbackState(TypedDict):
+    attempts: int
+    """
+    Redeliveries included.
+    """
+    status: Literal["pending", "delivered", "failed"]
+
+
+class Code(TypedDict):
+    billable: bool
+    """
+    False for a category heading, a modifier, or a code that was terminated or deleted.
+    """
+    code: str
+    description: str
+    edition: str
+    system: Literal["icd10cm", "icd10pcs", "msdrg", "hcpcs", "cpt"]
+
+
+class Decision(TypedDict):
+    approved: bool
+    note: NotRequired[str]
+    """
+    The model is told the note of a denial.
+    """
+
+
+class Delivery(TypedDict):
+    attempt: int
+    call_id: NotRequired[str]
+    created_at: str
+    duration_ms: float
+    error: str | None
+    event: NotRequired[str]
+    """
+    The type of the callback or project event.
+    """
+    event_id: NotRequired[str]
+    id: str
+    job_id: str | None
+    response: str
+    """
+    The start of the reply.
+    """
+    status_code: int | None
+    """
+    Null when no answer came.
+    """
+    subject: str | None
+    tool: NotRequired[str]
+
+
+class Edition(TypedDict):
+    added: int
+    added_codes: list[str]
+    """
+    The first 1,000. Empty for a set's first edition.
+    """
+    current: bool
+    """
+    Answers come from this edition.
+    """
+    edition: str
+    """
+    Such as FY2027 or October 2026; undated if the file gave no date; sample for the sample.
+    """
+    imported_at: str
+    removed: int
+    removed_codes: list[str]
+    """
+    The first 1,000.
+    """
+    revised: int
+    """
+    Entries whose text, billability, termination date or details changed.
+    """
+    revised_codes: list[str]
+    """
+    The first 1,000.
+    """
+    source: str
+    """
+    The file's name.
+    """
+    system: Literal["icd10cm", "icd10pcs", "msdrg", "hcpcs", "cpt", "icd10cm_tabular", "facilities"]
+    total: int
+    """
+    Entries in the edition.
+    """
+    valid_from: str | None
+    valid_through: str | None
+
+
+class EventsHook(TypedDict):
+    secret: NotRequired[str]
+    """
+    Only when the URL is first set.
+    """
+    url: str
+
+
+class EventsURL(TypedDict):
+    url: str
+
+
+class Facility(TypedDict):
+    address: str
+    ccn: str
+    city: str
+    name: str
+    ownership: str
+    state: str
+    type: str
+    zip: str
+
+
+class FieldError(TypedDict):
+    field: str
+    message: str
+
+
+class Grant(TypedDict):
+    allowed_tools: NotRequired[list[str]]
+    """
+    Absent: all that the capabilities reach. Empty: none.
+    """
+    capabilities: NotRequired[list[Literal["webhook_tools", "client_tools", "mcp_tools", "subagents", "approvals"]]]
+    """
+    Default: none.
+    """
+    roles: NotRequired[list[str]]
+    """
+    Passed to your handlers as they are.
+    """
+    scope: NotRequired[str]
+    """
+    Passed to your handlers as it is.
+    """
+    subject: str
+    """
+    The end-user, by your own id.
+    """
+    tenant_id: NotRequired[str]
+
+
+class Health(TypedDict):
+    status: Literal["ok"]
+
+
+class Key(TypedDict):
+    created_at: str
+    id: str
+    name: str
+    prefix: str
+    """
+    The key's first characters, to tell it by.
+    """
+
+
+class KeyName(TypedDict):
+    name: NotRequired[str]
+
+
+class MCPServer(TypedDict):
+    created_at: str
+    header_names: list[str]
+    """
+    The values are secret and never returned.
+    """
+    id: str
+    name: str
+    url: str
+
+
+class MCPServerPatch(TypedDict):
+    headers: NotRequired[dict[str, str]]
+    """
+    Sent with every request. Secret.
+    """
+    name: NotRequired[str]
+    """
+    Its tools are named NAME__TOOL.
+    """
+    url: NotRequired[str]
+    """
+    Its streamable HTTP endpoint.
+    """
+
+
+class MCPServerSpec(TypedDict):
+    headers: NotRequired[dict[str, str]]
+    """
+    Sent with every request. Secret.
+    """
+    name: str
+    """
+    Its tools are named NAME__TOOL.
+    """
+    url: str
+    """
+    Its streamable HTTP endpoint.
+    """
+
+
+class NewKey(TypedDict):
+    created_at: str
+    id: str
+    key: str
+    name: str
+    prefix: str
+    """
+    The key's first characters, to tell it by.
+    """
+
+
+class NewTool(TypedDict):
+    approval_timeout_seconds: NotRequired[int]
+    """
+    An approval counts as denied after this. Default: 24 hours.
+    """
+    created_at: str
+    description: NotRequired[str]
+    """
+    Tells the model when to call the tool.
+    """
+    failing_since: str | None
+    """
+    Set while the handler keeps answering 5xx or not at all.
+    """
+    id: str
+    idempotent: NotRequired[bool]
+    """
+    The handler deduplicates on call_id, so a call may be retried.
+    """
+    name: str
+    parameters: NotRequired[dict[str, Any]]
+    """
+    JSON Schema of the arguments, which are an object. Default: no arguments.
+    """
+    requires_approval: NotRequired[bool]
+    secret: str
+    timeout_seconds: NotRequired[int]
+    """
+    Default 30.
+    """
+    url: str
+
+
+class NewTrigger(TypedDict):
+    agent: str
+    callback_secret: NotRequired[str]
+    callback_url: NotRequired[str]
+    created_at: str
+    id: str
+    inputs: NotRequired[dict[str, Any]]
+    """
+    The agent's own inputs.
+    """
+    metadata: NotRequired[dict[str, Any]]
+    name: NotRequired[str]
+    query: str
+    rate_limit_per_minute: NotRequired[int]
+    """
+    For each API process. Default 300.
+    """
+    required_tools: NotRequired[list[str]]
+    """
+    A run that cannot reach one of these fails at once.
+    """
+    run_as: Grant
+    secret: NotRequired[str]
+    signature: Literal["hmac", "standard", "github", "stripe", "slack", "shopify", "none"]
+    url: str
+
+
+class Outage(TypedDict):
+    since: str
+    """
+    When the receiver's outage began.
+    """
+
+
+class PageAgent(TypedDict):
+    data: list[Agent]
+    next_cursor: str | None
+
+
+class PageApproval(TypedDict):
+    data: list[Approval]
+    next_cursor: str | None
+
+
+class PageAuditEntry(TypedDict):
+    data: list[AuditEntry]
+    next_cursor: str | None
+
+
+class PageDelivery(TypedDict):
+    data: list[Delivery]
+    next_cursor: str | None
+
+
+class PageEdition(TypedDict):
+    data: list[Edition]
+    next_cursor: str | None
+
+
+class PageKey(TypedDict):
+    data: list[Key]
+    next_cursor: str | None
+
+
+class PageMCPServer(TypedDict):
+    data: list[MCPServer]
+    next_cursor: str | None
+
+
+class PageTime(TypedDict):
+    data: list[str]
+    next_cursor: str | None
+
+
+class Problem(TypedDict):
+    detail: str
+    """
+    What is wrong, and the fix.
+    """
+    errors: NotRequired[list[FieldError]]
+    status: int
+    title: str
+    type: str
+
+
+class Project(TypedDict):
+    cors_origins: list[str]
+    """
+    Browser origins that may call /v1 with a token. Default: none.
+    """
+    created_at: str
+    id: str
+    name: str
+    retention_days: int
+    """
+    Delete sessions, with their jobs, this long after their last turn. 0 keeps them.
+    """
+
+
+class ProjectEvent(TypedDict):
+    created_at: str
+    data: dict[str, Any]
+    id: str
+    """
+    Deduplicate on this.
+    """
+    type: Literal[
+        "turn.stopped", "scheduled_task.fired", "approval.requested", "webhook_tool.failing", "webhook_tool.recovered"
+    ]
+
+
+class ProjectSettingsPatch(TypedDict):
+    cors_origins: NotRequired[list[str]]
+    """
+    Browser origins that may call /v1 with a token. Default: none.
+    """
+    name: NotRequired[str]
+    retention_days: NotRequired[int]
+    """
+    Delete sessions, with their jobs, this long after their last turn. 0 keeps them.
+    """
+
+
+class Query(TypedDict):
+    ccn: NotRequired[str]
+    """
+    A facility's CMS Certification Number: six characters, leading zeros included.
+    """
+    limit: NotRequired[int]
+    """
+    Most codes to return. Default 10.
+    """
+    query: str
+    """
+    A condition, procedure or supply in words, or a code.
+    """
+    systems: NotRequired[list[Literal["icd10cm", "icd10pcs", "msdrg", "hcpcs", "cpt"]]]
+    """
+    Search only these. Default: all that are loaded.
+    """
+
+
+class Redelivered(TypedDict):
+    count: int
+
+
+class Result(TypedDict):
+    answer: str
+    codes: list[Code]
+    """
+    Best first. Each is in a loaded set.
+    """
+    facility: Facility | None
+    """
+    Null without a ccn, or if it is unknown.
+    """
+    mode: Literal["search", "model"]
+    """
+    Whether ranked search or a model chose the codes.
+    """
+    notes: list[str]
+    """
+    What to know before relying on the answer.
+    """
+
+
+class Rotated(TypedDict):
+    previousSecretUntil: str
+    secret: str
+
+
+class Rotation(TypedDict):
+    overlap_seconds: NotRequired[int]
+    """
+    How long the old secret keeps signing. Default: 24 hours. 0 ends all earlier secrets at once.
+    """
+
+
+class Schedule(TypedDict):
+    agent: str
+    armed_at: str
+    """
+    When its times were last set or it was resumed.
+    """
+    callback_secret: NotRequired[str]
+    callback_url: NotRequired[str]
+    created_at: str
+    cron: str
+    """
+    Five fields, as in Unix cron.
+    """
+    id: str
+    inputs: NotRequired[dict[str, Any]]
+    """
+    The agent's own inputs.
+    """
+    metadata: NotRequired[dict[str, Any]]
+    name: NotRequired[str]
+    paused: bool
+    query: str
+    required_tools: NotRequired[list[str]]
+    """
+    A run that cannot reach one of these fails at once.
+    """
+    run_as: Grant
+    timezone: str
+    """
+    An IANA name, such as Europe/Berlin.
+    """
+
+
+class SchedulePatch(TypedDict):
+    agent: NotRequired[str]
+    callback_secret: NotRequired[str]
+    callback_url: NotRequired[str]
+    cron: NotRequired[str]
+    """
+    Five fields, as in Unix cron.
+    """
+    inputs: NotRequired[dict[str, Any]]
+    """
+    The agent's own inputs.
+    """
+    metadata: NotRequired[dict[str, Any]]
+    name: NotRequired[str]
+    query: NotRequired[str]
+    required_tools: NotRequired[list[str]]
+    """
+    A run that cannot reach one of these fails at once.
+    """
+    run_as: NotRequired[Grant]
+    timezone: NotRequired[str]
+    """
+    An IANA name, such as Europe/Berlin.
+    """
+
+
+class ScheduleSpec(TypedDict):
+    agent: str
+    callback_secret: NotRequired[str]
+    callback_url: NotRequired[str]
+    cron: str
+    """
+    Five fields, as in Unix cron.
+    """
+    inputs: NotRequired[dict[str, Any]]
+    """
+    The agent's own inputs.
+    """
+    metadata: NotRequired[dict[str, Any]]
+    name: NotRequired[str]
+    query: str
+    required_tools: NotRequired[list[str]]
+    """
+    A run that cannot reach one of these fails at once.
+    """
+    run_as: Grant
+    timezone: str
+    """
+    An IANA name, such as Europe/Berlin.
+    """
+
+
+class Session(TypedDict):
+    created_at: str
+    session_id: str
+    subject: str | None
+    tenant_id: str | None
+    turns: int
+    updated_at: str
+
+
+class Subject(TypedDict):
+    disabled: bool
+    disabled_at: str | None
+    subject: str
+
+
+class TextDelta(TypedDict):
+    reset: NotRequired[bool]
+    """
+    The model call starts again: drop the text since the last stored event.
+    """
+    text: str
+
+
+class Token(TypedDict):
+    access_token: str
+    expires_in: int
+    token_type: Literal["Bearer"]
+
+
+class TokenRequest(TypedDict):
+    allowed_tools: NotRequired[list[str]]
+    """
+    Absent: all that the capabilities reach. Empty: none.
+    """
+    capabilities: NotRequired[list[Literal["webhook_tools", "client_tools", "mcp_tools", "subagents", "approvals"]]]
+    """
+    Default: none.
+    """
+    expires_in: NotRequired[int]
+    """
+    Seconds. Default 900.
+    """
+    roles: NotRequired[list[str]]
+    """
+    Passed to your handlers as they are.
+    """
+    scope: NotRequired[str]
+    """
+    Passed to your handlers as it is.
+    """
+    subject: str
+    """
+    The end-user, by your own id.
+    """
+    tenant_id: NotRequired[str]
+
+
+class ToolCallBody(TypedDict):
+    arguments: dict[str, Any]
+    call_id: str
+    """
+    Unique, and the same on every retry.
+    """
+    job_id: str
+    roles: list[str]
+    scope: str | None
+    session_id: str
+    subject: str
+    tenant_id: str | None
+    tool: str
+
+
+class ToolResult(TypedDict):
+    is_error: NotRequired[bool]
+    result: Any
+    """
+    Text, or any JSON.
+    """
+
+
+class ToolSpec(TypedDict):
+    description: NotRequired[str]
+    """
+    Tells the model when to call the tool.
+    """
+    name: str
+    parameters: NotRequired[dict[str, Any]]
+    """
+    JSON Schema of the arguments, which are an object. Default: no arguments.
+    """
+
+
+class Trigger(TypedDict):
+    agent: str
+    callback_secret: NotRequired[str]
+    callback_url: NotRequired[str]
+    created_at: str
+    id: str
+    inputs: NotRequired[dict[str, Any]]
+    """
+    The agent's own inputs.
+    """
+    metadata: NotRequired[dict[str, Any]]
+    name: NotRequired[str]
+    query: str
+    rate_limit_per_minute: NotRequired[int]
+    """
+    For each API process. Default 300.
+    """
+    required_tools: NotRequired[list[str]]
+    """
+    A run that cannot reach one of these fails at once.
+    """
+    run_as: Grant
+    signature: Literal["hmac", "standard", "github", "stripe", "slack", "shopify", "none"]
+    url: str
+
+
+class TriggerAnswer(TypedDict):
+    challenge: NotRequired[str]
+    duplicate: NotRequired[bool]
+    """
+    An earlier delivery started the job.
+    """
+    job_id: NotRequired[str]
+    """
+    Absent for Slack's url_verification and GitHub's ping.
+    """
+
+
+class TriggerPatch(TypedDict):
+    agent: NotRequired[str]
+    callback_secret: NotRequired[str]
+    callback_url: NotRequired[str]
+    inputs: NotRequired[dict[str, Any]]
+    """
+    The agent's own inputs.
+    """
+    metadata: NotRequired[dict[str, Any]]
+    name: NotRequired[str]
+    query: NotRequired[str]
+    rate_limit_per_minute: NotRequired[int]
+    """
+    For each API process. Default 300.
+    """
+    required_tools: NotRequired[list[str]]
+    """
+    A run that cannot reach one of these fails at once.
+    """
+    run_as: NotRequired[Grant]
+
+
+class TriggerRequest(TypedDict):
+    agent: str
+    callback_secret: NotRequired[str]
+    callback_url: NotRequired[str]
+    inputs: NotRequired[dict[str, Any]]
+    """
+    The agent's own inputs.
+    """
+    metadata: NotRequired[dict[str, Any]]
+    name: NotRequired[str]
+    query: str
+    rate_limit_per_minute: NotRequired[int]
+    """
+    For each API process. Default 300.
+    """
+    required_tools: NotRequired[list[str]]
+    """
+    A run that cannot reach one of these fails at once.
+    """
+    run_as: Grant
+    secret: NotRequired[str]
+    """
+    Required where the sender issues it: stripe, slack and shopify. Otherwise generated if absent.
+    """
+    signature: NotRequired[Literal["hmac", "standard", "github", "stripe", "slack", "shopify", "none"]]
+    """
+    Default: hmac.
+    """
+
+
+class UnavailableTool(TypedDict):
+    name: str
+    reason: str
+
+
+class Usage(TypedDict):
+    cached_tokens: int
+    """
+    Input tokens read from the provider's prompt cache.
+    """
+    estimated: NotRequired[bool]
+    """
+    The provider reported no counts for at least one call.
+    """
+    input_tokens: int
+    """
+    All input tokens, cached ones included.
+    """
+    output_tokens: int
+    total_tokens: int
+
+
+class UsageRow(TypedDict):
+    agent: NotRequired[str]
+    cached_tokens: int
+    """
+    Input tokens read from the provider's prompt cache.
+    """
+    day: NotRequired[str]
+    """
+    In UTC.
+    """
+    estimated: NotRequired[bool]
+    """
+    The provider reported no counts for at least one call.
+    """
+    input_tokens: int
+    """
+    All input tokens, cached ones included.
+    """
+    jobs: int
+    model_calls: int
+    output_tokens: int
+    subject: NotRequired[str]
+    tenant_id: NotRequired[str]
+    total_tokens: int
+
+
+class WebhookTool(TypedDict):
+    approval_timeout_seconds: NotRequired[int]
+    """
+    An approval counts as denied after this. Default: 24 hours.
+    """
+    created_at: str
+    description: NotRequired[str]
+    """
+    Tells the model when to call the tool.
+    """
+    failing_since: str | None
+    """
+    Set while the handler keeps answering 5xx or not at all.
+    """
+    id: str
+    idempotent: NotRequired[bool]
+    """
+    The handler deduplicates on call_id, so a call may be retried.
+    """
+    name: str
+    parameters: NotRequired[dict[str, Any]]
+    """
+    JSON Schema of the arguments, which are an object. Default: no arguments.
+    """
+    requires_approval: NotRequired[bool]
+    timeout_seconds: NotRequired[int]
+    """
+    Default 30.
+    """
+    url: str
+
+
+class WebhookToolPatch(TypedDict):
+    approval_timeout_seconds: NotRequired[int]
+    """
+    An approval counts as denied after this. Default: 24 hours.
+    """
+    description: NotRequired[str]
+    """
+    Tells the model when to call the tool.
+    """
+    idempotent: NotRequired[bool]
+    """
+    The handler deduplicates on call_id, so a call may be retried.
+    """
+    name: NotRequired[str]
+    parameters: NotRequired[dict[str, Any]]
+    """
+    JSON Schema of the arguments, which are an object. Default: no arguments.
+    """
+    requires_approval: NotRequired[bool]
+    timeout_seconds: NotRequired[int]
+    """
+    Default 30.
+    """
+    url: NotRequired[str]
+
+
+class WebhookToolSpec(TypedDict):
+    approval_timeout_seconds: NotRequired[int]
+    """
+    An approval counts as denied after this. Default: 24 hours.
+    """
+    description: NotRequired[str]
+    """
+    Tells the model when to call the tool.
+    """
+    idempotent: NotRequired[bool]
+    """
+    The handler deduplicates on call_id, so a call may be retried.
+    """
+    name: str
+    parameters: NotRequired[dict[str, Any]]
+    """
+    JSON Schema of the arguments, which are an object. Default: no arguments.
+    """
+    requires_approval: NotRequired[bool]
+    timeout_seconds: NotRequired[int]
+    """
+    Default 30.
+    """
+    url: str
+
+
+class Workflow(TypedDict):
+    attempt: int | None
+    history_bytes: int
+    history_events: int
+    pending_activity: str | None
+    phase: Literal["absent", "running", "waiting", "delivering", "done", "unknown"]
+    """
+    absent: not started yet, or past Temporal's retention. unknown: no worker answered.
+    """
+    run_id: NotRequired[str]
+    status: NotRequired[str]
+    """
+    Temporal's own, such as running or completed.
+    """
+    temporal_ui_url: str | None
+    waiting_for: NotRequired[Literal["turn", "approval", "client_tool", "subagents", "worker"]]
+    workflow_id: str
+
+
+class Entry(TypedDict):
+    approved: NotRequired[bool]
+    arguments: NotRequired[dict[str, Any]]
+    call_id: NotRequired[str]
+    child_job_id: NotRequired[str]
+    created_at: str
+    duration_ms: NotRequired[float]
+    expires_at: NotRequired[str]
+    inputs: NotRequired[dict[str, Any]]
+    is_error: NotRequired[bool]
+    job_id: str
+    payload: NotRequired[str]
+    """
+    A trigger's body.
+    """
+    result: NotRequired[str]
+    role: NotRequired[Literal["user", "assistant", "tool"]]
+    seq: int
+    text: NotRequired[str]
+    """
+    A query, a reply, a note or a summary.
+    """
+    tool: NotRequired[str]
+    tool_kind: NotRequired[Literal["builtin", "webhook", "subagent", "mcp", "client"]]
+    type: Literal[
+        "job.accepted",
+        "message",
+        "tool.called",
+        "tool.returned",
+        "client_tool.requested",
+        "approval.requested",
+        "approval.decided",
+        "repair.requested",
+        "context.compacted",
+    ]
+    usage: NotRequired[Usage]
+
+
+class Job(TypedDict):
+    agent: str
+    agent_type: str
+    """
+    The agent's name with underscores.
+    """
+    callback: CallbackState | None
+    created_at: str
+    error: str | None
+    error_code: str | None
+    finished_at: str | None
+    job_id: str
+    latency_ms: float | None
+    """
+    From acceptance to the final state.
+    """
+    metadata: dict[str, Any] | None
+    model_calls: int
+    parent_job_id: str | None
+    pending_approvals: NotRequired[list[Approval]]
+    """
+    When one job is read while it waits.
+    """
+    result: dict[str, Any] | None
+    """
+    Once completed: {"text": …}, or what the agent's output_schema describes.
+    """
+    session_id: str
+    source: Literal["api", "schedule", "trigger", "subagent"]
+    source_id: str | None
+    """
+    The schedule or trigger.
+    """
+    status: Literal["queued", "running", "waiting", "completed", "failed", "cancelled"]
+    subject: str | None
+    tenant_id: str | None
+    unavailable_tools: NotRequired[list[UnavailableTool]]
+    """
+    For the project key only.
+    """
+    usage: Usage
+    """
+    This job's own; a subagent reports its own.
+    """
+
+
+class PageEntry(TypedDict):
+    data: list[Entry]
+    next_cursor: str | None
+
+
+class PageJob(TypedDict):
+    data: list[Job]
+    next_cursor: str | None
+
+
+class PageSchedule(TypedDict):
+    data: list[Schedule]
+    next_cursor: str | None
+
+
+class PageSession(TypedDict):
+    data: list[Session]
+    next_cursor: str | None
+
+
+class PageSubject(TypedDict):
+    data: list[Subject]
+    next_cursor: str | None
+
+
+class PageTrigger(TypedDict):
+    data: list[Trigger]
+    next_cursor: str | None
+
+
+class PageUsageRow(TypedDict):
+    data: list[UsageRow]
+    next_cursor: str | None
+
+
+class PageWebhookTool(TypedDict):
+    data: list[WebhookTool]
+    next_cursor: str | None
+
+
+class Submission(TypedDict):
+    callback_secret: NotRequired[str]
+    callback_url: NotRequired[str]
+    client_tools: NotRequired[list[ToolSpec]]
+    """
+    On a streaming submit only.
+    """
+    metadata: NotRequired[dict[str, Any]]
+    """
+    Echoed in the job and its callback. At most 16 KiB.
+    """
+    on_busy: NotRequired[Literal["enqueue", "reject", "interrupt"]]
+    """
+    Default: enqueue.
+    """
+    query: str
+    session_id: NotRequired[str]
+    """
+    Continues a conversation.
+    """

@@ -1,0 +1,17 @@
+// Run from the repository's root, so that it also reaches the example shop.
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
+import ts from "typescript-eslint";
+
+export default defineConfig(
+  globalIgnores(["**/dist/"]),
+  js.configs.recommended,
+  { files: ["**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
+  {
+    files: ["**/*.ts"],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: { "@typescript-eslint/no-misused-promises": ["error", { checksVoidReturn: { arguments: false } }] },
+  },
+);

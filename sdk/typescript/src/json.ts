@@ -1,0 +1,27 @@
+// Node 20 shows a reviver no number's digits, so long integers cross the built-in functions as marked strings.
+// The mark is random for each call, so no text can pass for one.
+import { randomId } from "./ids.js";
+
+const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const longInteger = /^-?[1-9]\d{15,}$/;
+
+/** As `JSON.parse`, but an integer that a number cannot hold exactly becomes a `bigint`. */
+export function parseJSON(text: string): unknown {
+  // This also refuses what is not JSON, before the pattern could misread it.
+  const plain: unknown = JSON.parse(text);
+  if (!/\d{16}/.test(text)) return plain;
+  const mark = randomId();
+  const marked = text.replace(stringOrNumber, (token) =>
+    longInteger.test(token) && !Number.isSafeInteger(Number(token)) ? `"${mark}${token}"` : token,
+  );
+  return JSON.parse(marked, (_, value: unknown) =>
+    typeof value === "string" && value.startsWith(mark) ? BigInt(value.slice(mark.length)) : value,
+  );
+}
+
+/** As `JSON.stringify`, but a `bigint` is written as its digits, and `undefined` alone as `null`. */
+export function stringifyJSON(value: unknown): string {
+  const mark = randomId();
+  const marked = JSON.stringify(value ?? null, (_, item: unknown) => (typeof item === "bigint" ? mark + item : item));
+  return marked.replace(new RegExp(`"${mark}(-?\\d+)"`, "g"), "$1");
+}

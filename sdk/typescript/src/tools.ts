@@ -1,0 +1,72 @@
+import { APIError } from "./errors.js";
+import type { JobEvent } from "./events.js";
+import { jobPath, segment } from "./ids.js";
+import { stringifyJSON } from "./json.js";
+import type { Transport } from "./transport.js";
+import type { Entry, Job, Schemas } from "./types.js";
+
+/** Far more than the server keeps, so it still marks the cut, and little enough to fit any request. */
+const longestResult = 100_000;
+
+/** A function that the model calls while you stream its job, with its description. */
+export interface ClientTool extends Omit<Schemas["ToolSpec"], "name"> {
+  /** Gets arguments that fit `parameters`; an integer past 2^53 is a `bigint`. The model is told the result or error. */
+  run(args: Record<string, unknown>): unknown;
+}
+
+/** Tools by name. A bare function takes no arguments. */
+export type ClientTools = Record<string, ClientTool | (() => unknown)>;
+
+export function specs(tools: ClientTools): Schemas["ToolSpec"][] {
+  return Object.entries(tools).map(([name, tool]) =>
+    typeof tool === "function" ? { name } : { name, description: tool.description, parameters: tool.parameters },
+  );
+}
+
+/** Passes events on. A tool runs after its request has been seen, so saving each id runs none twice. */
+export async function* answering(
+  transport: Transport,
+  events: AsyncIterable<JobEvent>,
+  tools: ClientTools,
+  signal?: AbortSignal,
+): AsyncGenerator<JobEvent, void> {
+  const byName = new Map(Object.entries(tools));
+  for await (const event of events) {
+    yield event;
+    if (event.type !== "client_tool.requested") continue;
+    const { job_id, call_id = "", tool: name = "", arguments: args = {} } = event.data;
+    const tool = byName.get(name);
+    if (!tool || !(await stillWaits(transport, event.data, signal))) continue;
+    const body = await resultOf(() => (typeof tool === "function" ? tool() : tool.run(args)));
+    try {
+      await transport.json("POST", `${jobPath(job_id)}/tool-results/${segment(call_id)}`, { body, signal });
+    } catch (error) {
+      // With a 409 the job stopped waiting meanwhile, and its next events say why.
+      if (!(error instanceof APIError && error.status === 409)) throw error;
+    }
+  }
+}
+
+/** A resumed stream also replays calls that have been answered or given up. Those must not run. */
+async function stillWaits(transport: Transport, call: Entry, signal?: AbortSignal): Promise<boolean> {
+  const job = await transport.json<Job>("GET", jobPath(call.job_id), { signal });
+  if (job.finished_at) return false;
+  const path = `/v1/sessions/${job.session_id}/messages`;
+  let cursor: string | null = null;
+  do {
+    const page: Schemas["PageEntry"] = await transport.json("GET", path, { query: { cursor }, signal });
+    const newest = page.data.find((entry) => entry.call_id === call.call_id);
+    if (newest) return newest.type === "client_tool.requested";
+    cursor = page.next_cursor;
+  } while (cursor);
+  return false;
+}
+
+async function resultOf(run: () => unknown): Promise<Schemas["ToolResult"]> {
+  try {
+    const value = await run();
+    return { result: (typeof value === "string" ? value : stringifyJSON(value)).slice(0, longestResult) };
+  } catch (error) {
+    return { result: String(error).slice(0, longestResult), is_error: true };
+  }
+}

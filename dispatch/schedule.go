@@ -13,6 +13,7 @@ import (
 
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/cron"
+	"github.com/nightshift-agents/nightshift/internal/service"
 	"github.com/nightshift-agents/nightshift/workflows"
 )
 
@@ -44,15 +45,23 @@ func (d *Dispatcher) putSchedule(ctx context.Context, schedule core.Schedule) er
 	_, err = d.client.ScheduleClient().Create(ctx, client.ScheduleOptions{
 		ID: id, Spec: spec, Action: action, Overlap: enums.SCHEDULE_OVERLAP_POLICY_SKIP, CatchupWindow: core.CatchUp, Paused: schedule.Paused, Note: note,
 	})
-	if !errors.Is(err, temporal.ErrScheduleAlreadyRunning) {
-		return err
+	handle, lastFired := d.client.ScheduleClient().GetHandle(ctx, id), time.Time{}
+	if errors.Is(err, temporal.ErrScheduleAlreadyRunning) {
+		err = handle.Update(ctx, client.ScheduleUpdateOptions{
+			DoUpdate: func(known client.ScheduleUpdateInput) (*client.ScheduleUpdate, error) {
+				if recent := known.Description.Info.RecentActions; len(recent) > 0 {
+					lastFired = recent[len(recent)-1].ActualTime
+				}
+				return &client.ScheduleUpdate{Schedule: &client.Schedule{
+					Action: action, Spec: &spec, State: &client.ScheduleState{Paused: schedule.Paused, Note: note},
+					Policy: &client.SchedulePolicies{Overlap: enums.SCHEDULE_OVERLAP_POLICY_SKIP, CatchupWindow: core.CatchUp},
+				}}, nil
+			},
+		})
 	}
-	return d.client.ScheduleClient().GetHandle(ctx, id).Update(ctx, client.ScheduleUpdateOptions{
-		DoUpdate: func(client.ScheduleUpdateInput) (*client.ScheduleUpdate, error) {
-			return &client.ScheduleUpdate{Schedule: &client.Schedule{
-				Action: action, Spec: &spec, State: &client.ScheduleState{Paused: schedule.Paused, Note: note},
-				Policy: &client.SchedulePolicies{Overlap: enums.SCHEDULE_OVERLAP_POLICY_SKIP, CatchupWindow: core.CatchUp},
-			}}, nil
-		},
-	})
+	// Temporal makes up only for times that came after it knew of them, and it may have been told late.
+	if due, ok := service.DueRun(schedule, times, time.Now()); err == nil && ok && due.After(lastFired) {
+		return handle.Trigger(ctx, client.ScheduleTriggerOptions{})
+	}
+	return err
 }

@@ -133,6 +133,12 @@ func (s *Service) RunSchedule(ctx context.Context, caller core.Caller, id uuid.U
 	return job, s.audited(ctx, caller, "schedule.run", id.String(), err)
 }
 
+// DueRun returns the latest of a schedule's times, if a run for it may still start.
+func DueRun(schedule core.Schedule, times *cron.Schedule, now time.Time) (time.Time, bool) {
+	due, ok := times.Latest(now, core.CatchUp)
+	return due, ok && !schedule.Paused && !due.Before(schedule.ArmedAt)
+}
+
 // FireSchedule starts the run for the latest of a schedule's times, once however often it is called.
 func (s *Service) FireSchedule(ctx context.Context, id uuid.UUID, now time.Time) (Firing, error) {
 	schedule, project, err := s.store.Schedules.Find(ctx, id)
@@ -145,8 +151,8 @@ func (s *Service) FireSchedule(ctx context.Context, id uuid.UUID, now time.Time)
 	if err != nil {
 		return Firing{}, err
 	}
-	due, ok := times.Latest(now, core.CatchUp)
-	if !ok || schedule.Paused || due.Before(schedule.ArmedAt) {
+	due, ok := DueRun(schedule, times, now)
+	if !ok {
 		return Firing{Skipped: "no run is due"}, nil
 	}
 	job, err := s.runSchedule(ctx, project, schedule, core.Receipt{Key: digest("schedule", id, due.Unix())})

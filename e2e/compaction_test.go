@@ -1,0 +1,86 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/nightshift-agents/nightshift/e2e/harness"
+	"github.com/nightshift-agents/nightshift/internal/model/scripted"
+)
+
+const smallContext = 6000
+
+var factPattern = regexp.MustCompile(`<f\d>`)
+
+// smallModel answers, and summarises, with the facts that it was sent.
+func smallModel(_ context.Context, req scripted.Request) scripted.Turn {
+	sent := textsSentIn(req)
+	switch {
+	case len(req.System)+len(sent) > smallContext:
+		return scripted.Overflow()
+	case req.Query() == "fetch" && len(req.Results()) == 0:
+		return scripted.CallTool("fetch", `{}`)
+	}
+	facts := factPattern.FindAllString(sent, -1)
+	slices.Sort(facts)
+	return scripted.Say("facts:" + strings.Join(slices.Compact(facts), ""))
+}
+
+func TestAConversationIsCompactedAndItsTranscriptStaysWhole(t *testing.T) {
+	t.Parallel()
+	p := stack.Project(t)
+	page := "<f1>" + strings.Repeat("x", 19_000) + "<f2>"
+	handler := harness.Listen(t, harness.Reply(200, page))
+	p.Tool("fetch", handler.URL, nil)
+	user := p.As(grantWith("webhook_tools"))
+	for i, protocol := range eachProtocol {
+		p.Agent("desk", M{"model": protocol}, smallModel)
+		stored := func(job harness.Response, path string) string {
+			return user.Get("/v1/sessions/" + job.Text("session_id") + "/messages?order=asc").Text(path)
+		}
+
+		huge := "<f1>" + strings.Repeat("語", 10_000) + "<f2>" + strings.Repeat("y", 30_000) + "<f3>"
+		job := user.Run("desk", M{"query": huge})
+		assert.Equal(t, "facts:<f1><f2><f3>", job.Text("result.text"), job.Text("error"))
+		assert.True(t, huge == stored(job, "data.0.text"))
+		assert.Greater(t, job.Get("usage.input_tokens").Int(), int64(len(huge)/4), "summarising is counted")
+
+		job = user.Run("desk", M{"query": "fetch"})
+		assert.Equal(t, "facts:<f1><f2>", job.Text("result.text"), job.Text("error"))
+		assert.True(t, page == stored(job, `data.#(type=="tool.returned").result`))
+		assert.Len(t, handler.All(), i+1)
+
+		job = user.Run("desk", M{"query": "<f0>"})
+		for turn := 1; turn <= 7; turn++ {
+			job = user.Run("desk", M{"query": fmt.Sprintf("<f%d>%s", turn, strings.Repeat("z", 1800)), "session_id": job.Text("session_id")})
+		}
+		assert.Equal(t, "facts:<f0><f1><f2><f3><f4><f5><f6><f7>", job.Text("result.text"), job.Text("error"))
+		assert.Equal(t, "16", stored(job, "data.#"))
+	}
+}
+
+func TestADeclaredContextIsNeverExceededInAnyScript(t *testing.T) {
+	t.Parallel()
+	p := stack.Project(t)
+	p.Agent("desk", M{"context_tokens": smallContext / 4}, func(ctx context.Context, req scripted.Request) scripted.Turn {
+		turn := smallModel(ctx, req)
+		assert.Zero(t, turn.Status, "this server would have dropped text without a word")
+		return turn
+	})
+	assert.Equal(t, "facts:<f1><f2>", p.Run("desk", M{"query": "<f1>" + strings.Repeat("語", 9000) + "<f2>"}).Text("result.text"))
+}
+
+func TestARequestThatCanNeverFitFailsWithTheReason(t *testing.T) {
+	t.Parallel()
+	p := stack.Project(t)
+	p.Agent("desk", M{"instructions": strings.Repeat("x", 2*smallContext)}, smallModel)
+	job := p.Run("desk", M{"query": "hello"})
+	assert.Equal(t, "context_overflow", job.Text("error_code"))
+	assert.Contains(t, job.Text("error"), "shorten the instructions")
+}

@@ -1,0 +1,179 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/api/workflowservice/v1"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/nightshift-agents/nightshift/e2e/harness"
+	"github.com/nightshift-agents/nightshift/internal/model/scripted"
+)
+
+// postSchedule posts a schedule that, unless spec says otherwise, does not come due during a test.
+func postSchedule(p harness.Project, spec M) harness.Response {
+	whole := M{"agent": "assistant", "query": "report", "run_as": grantWith("webhook_tools"), "cron": "0 3 29 2 *", "timezone": "UTC"}
+	maps.Copy(whole, spec)
+	return p.Post(p.Base+"/schedules", whole)
+}
+
+func TestTemporalFiresAScheduleAndMakesUpForAnOutage(t *testing.T) {
+	t.Parallel()
+	p, down := stack.Project(t), ownStack(t, nil).Project(t)
+	handler, callbacks, events := harness.Listen(t, harness.Reply(200, "cancelled")), harness.Listen(t, nil), harness.Listen(t, nil)
+	p.Tool("cancel_order", handler.URL, nil)
+	p.Agent("desk", nil, harness.CallThenRelay("cancel_order", `{}`))
+	p.Do("PUT", p.Base+"/webhook", M{"url": events.URL}).Want(200)
+
+	due := time.Now().UTC().Add(70 * time.Second).Truncate(time.Minute)
+	hourly := fmt.Sprintf("%d * * * *", due.Minute())
+	id := postSchedule(p, M{"agent": "desk", "cron": hourly, "callback_url": callbacks.URL}).Want(201).Text("id")
+	paused := postSchedule(p, M{"cron": hourly}).Want(201).Text("id")
+	p.Post(p.Base+"/schedules/"+paused+"/pause", nil).Want(200)
+	// Temporal has taken in the first of these, and probably not yet the second, when it goes down.
+	known := postSchedule(down, M{"cron": hourly}).Want(201).Text("id")
+	_, err := temporalBehind(t, down.Stack).ScheduleClient().GetHandle(t.Context(), "schedule-"+known).Describe(t.Context())
+	require.NoError(t, err)
+	postSchedule(down, M{"cron": hourly}).Want(201)
+	down.Stack.Stop(syscall.SIGTERM)
+
+	callback := callbacks.Await(1)[0]
+	assert.False(t, callback.At.Before(due))
+	assert.Equal(t, "cancelled", callback.Get("result.text").Str)
+	assert.Equal(t, "u1", handler.All()[0].Get("subject").Str)
+	assert.Equal(t, id, projectEventsOf(t, events, "scheduled_task.fired", 1)[0].Get("data.schedule_id").Str)
+
+	require.NoError(t, down.Stack.Restart())
+	harness.Until(t, func() bool { return len(jobsWhere(down.Client, "status=completed")) >= 2 })
+	assert.Len(t, jobsWhere(down.Client, ""), 2)
+	assert.Len(t, jobsWhere(down.Client, "source_id="+known), 1)
+	assert.Equal(t, []string{callback.Get("job_id").Str}, jobsWhere(p.Client, ""))
+}
+
+func TestNextRunsAreUnixCronsAndTemporals(t *testing.T) {
+	t.Parallel()
+	p, temporal := stack.Project(t), temporalBehind(t, stack)
+	for _, c := range []struct{ cron, zone, from, want string }{
+		{"30 2 * * *", "America/New_York", "2027-03-13T00:00:00Z", `["2027-03-13T07:30:00Z","2027-03-14T07:00:00Z","2027-03-15T06:30:00Z"]`},
+		{"30 1 * * *", "America/New_York", "2027-11-06T00:00:00Z", `["2027-11-06T05:30:00Z","2027-11-07T05:30:00Z","2027-11-08T06:30:00Z"]`},
+		{"0 0 13 * 5", "UTC", "2027-04-08T00:00:00Z", `["2027-04-09T00:00:00Z","2027-04-13T00:00:00Z","2027-04-16T00:00:00Z"]`},
+		{"30 2 * * *", "Europe/Berlin", "2027-10-30T00:00:00Z", `["2027-10-30T00:30:00Z","2027-10-31T00:30:00Z","2027-11-01T01:30:00Z"]`},
+		{"0 9 * * MON-FRI", "Asia/Kolkata", "2027-04-09T00:00:00Z", `["2027-04-09T03:30:00Z","2027-04-12T03:30:00Z","2027-04-13T03:30:00Z"]`},
+	} {
+		id := postSchedule(p, M{"cron": c.cron, "timezone": c.zone}).Want(201).Text("id")
+		route := p.Base + "/schedules/" + id + "/next-runs?count="
+		assert.JSONEq(t, c.want, p.Get(route+"3&from="+c.from).Want(200).Get("data").Raw, c.cron)
+
+		var ours, temporals []time.Time
+		for _, run := range p.Get(route + "400").Want(200).Get("data").Array() {
+			ours = append(ours, run.Time())
+		}
+		matching, err := temporal.WorkflowService().ListScheduleMatchingTimes(t.Context(), &workflowservice.ListScheduleMatchingTimesRequest{
+			Namespace: stack.Env["TEMPORAL_NAMESPACE"], ScheduleId: "schedule-" + id,
+			StartTime: timestamppb.New(ours[0].Add(-time.Second)), EndTime: timestamppb.New(ours[399].Add(time.Second)),
+		})
+		require.NoError(t, err)
+		for _, run := range matching.GetStartTime() {
+			temporals = append(temporals, run.AsTime())
+		}
+		assert.Equal(t, ours, temporals, c.cron)
+	}
+}
+
+func TestTemporalFollowsEveryChangeToASchedule(t *testing.T) {
+	t.Parallel()
+	p := stack.Project(t)
+	id := postSchedule(p, M{"callback_url": harness.Listen(t, nil).URL, "callback_secret": "never-shown-again"}).Want(201).Text("id")
+	route, handle := p.Base+"/schedules/"+id, temporalBehind(t, stack).ScheduleClient().GetHandle(t.Context(), "schedule-"+id)
+	temporalHas := func(paused bool, hour int) {
+		harness.Until(t, func() bool {
+			described, err := handle.Describe(t.Context())
+			require.NoError(t, err)
+			assert.Equal(t, time.Hour, described.Schedule.Policy.CatchupWindow)
+			assert.Equal(t, enums.SCHEDULE_OVERLAP_POLICY_SKIP, described.Schedule.Policy.Overlap)
+			return described.Schedule.State.Paused == paused && described.Schedule.Spec.Calendars[0].Hour[0].Start == hour
+		})
+	}
+	temporalHas(false, 3)
+	assert.NotContains(t, p.Get(route).Want(200).Raw+p.Get(p.Base+"/schedules").Want(200).Raw, "never-shown-again")
+
+	db, err := pgx.Connect(t.Context(), stack.Env["DATABASE_URL"])
+	require.NoError(t, err)
+	defer func() { _ = db.Close(t.Context()) }()
+	var original []byte
+	require.NoError(t, db.QueryRow(t.Context(), "SELECT data FROM schedules WHERE id = $1", id).Scan(&original))
+
+	p.Post(route+"/pause", nil).Want(200)
+	temporalHas(true, 3)
+	assert.Empty(t, p.Get(route+"/next-runs").Want(200).Get("data").Array())
+	p.Do("PATCH", route, M{"cron": "0 5 29 2 *"}).Want(200)
+	temporalHas(true, 5)
+	p.Post(route+"/resume", nil).Want(200)
+	temporalHas(false, 5)
+
+	// What an API process leaves behind if it dies right after its commit.
+	_, err = db.Exec(t.Context(), "UPDATE schedules SET data = $2 WHERE id = $1", id, original)
+	require.NoError(t, err)
+	temporalHas(false, 3)
+
+	p.Do("DELETE", route, nil).Want(204)
+	p.Get(route).Want(404)
+	harness.Until(t, func() bool { _, err = handle.Describe(t.Context()); return err != nil })
+	assert.ErrorAs(t, err, new(*serviceerror.NotFound))
+}
+
+func TestAScheduleThatCouldNotRunIsRefused(t *testing.T) {
+	t.Parallel()
+	p := stack.Project(t)
+	p.Tool("pay", harness.Listen(t, nil).URL, nil)
+	required := []string{"pay"}
+	for reason, spec := range map[string]M{
+		"never":                    {"cron": "0 0 31 2 *"},
+		"five":                     {"cron": "0 0 0 * * *"},
+		"timezone":                 {"timezone": "Mars/Olympus"},
+		"no agent":                 {"agent": "nobody"},
+		"subject":                  {"run_as": M{}},
+		"webhook_tools capability": {"required_tools": required, "run_as": grantWith()},
+		"allow-list":               {"required_tools": required, "run_as": M{"subject": "u1", "capabilities": []string{"webhook_tools"}, "allowed_tools": []string{}}},
+		"no such tool":             {"required_tools": []string{"confirm"}},
+		"client_tools":             {"client_tools": []M{{"name": "confirm"}}},
+	} {
+		assert.Contains(t, postSchedule(p, spec).Want(422).Raw, reason)
+	}
+	assert.Empty(t, p.Get(p.Base+"/schedules").Get("data").Array())
+}
+
+func TestAScheduleRunsOneAtATimeAndFailsAtOnceWithoutItsTool(t *testing.T) {
+	t.Parallel()
+	p, gate, callbacks := stack.Project(t), make(chan struct{}), harness.Listen(t, nil)
+	p.Tool("pay", callbacks.URL, nil)
+	p.Agent("desk", nil, func(ctx context.Context, _ scripted.Request) scripted.Turn {
+		untilOpened(ctx, gate)
+		return scripted.Say("ok")
+	})
+	run := p.Base + "/schedules/" + postSchedule(p, M{"agent": "desk", "required_tools": []string{"pay"}, "callback_url": callbacks.URL}).Want(201).Text("id") + "/run"
+
+	first := p.Post(run, nil).Want(202).Text("job_id")
+	p.Post(run, nil).Want(409)
+	close(gate)
+	p.Await(first, "completed")
+
+	p.Do("PATCH", p.Base+"/webhook-tools/pay", M{"requires_approval": true}).Want(200)
+	failed := p.Await(p.Post(run, nil).Want(202).Text("job_id"), "failed")
+	assert.JSONEq(t, `["required_tool_unavailable",0,"pay"]`, failed.Get("[error_code,model_calls,unavailable_tools.0.name]").Raw)
+	assert.Contains(t, failed.Text("error"), "approvals capability")
+
+	p.Do("DELETE", p.Base+"/agents/desk", nil).Want(204)
+	assert.Equal(t, "agent_unavailable", p.Await(p.Post(run, nil).Want(202).Text("job_id"), "failed").Text("error_code"))
+	assert.Len(t, callbacks.Await(3), 3)
+}

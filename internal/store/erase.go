@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
 )
@@ -13,9 +15,16 @@ import (
 // eraseBatch is how many sessions one transaction deletes.
 const eraseBatch = 500
 
-// settled selects sessions in which nothing runs and nothing is owed.
-const settled = `NOT EXISTS (SELECT FROM jobs WHERE jobs.session_id = sessions.id
-	AND (jobs.finished_at IS NULL OR EXISTS (SELECT FROM outbox WHERE outbox.job_id = jobs.id)))`
+// reconcilerPatience is how long a command waits before it concludes that no server is running.
+const reconcilerPatience = 15 * time.Second
+
+const (
+	// unsettled selects jobs that have not ended, or for which a callback or an event is owed, their subagents' too.
+	unsettled = `jobs.finished_at IS NULL OR EXISTS (SELECT FROM outbox WHERE outbox.job_id = jobs.id)
+		OR EXISTS (SELECT FROM jobs sub JOIN outbox ON outbox.job_id = sub.id WHERE sub.root_id = jobs.id AND sub.parent_id IS NOT NULL)`
+	// settled selects sessions that have no such job.
+	settled = "NOT EXISTS (SELECT FROM jobs WHERE jobs.session_id = sessions.id AND (" + unsettled + "))"
+)
 
 // DeleteSession deletes a settled session with its jobs, their subagents, steps and deliveries.
 func (s *Store) DeleteSession(ctx context.Context, id uuid.UUID) error {
@@ -38,19 +47,18 @@ func (s *Store) DeleteJob(ctx context.Context, job core.Job) error {
 		if _, err := tx.Exec(ctx, "SELECT FROM sessions WHERE id = $1 FOR UPDATE", job.SessionID); err != nil {
 			return err
 		}
-		tag, err := tx.Exec(ctx, `DELETE FROM jobs WHERE id = $1 AND parent_id IS NULL AND finished_at IS NOT NULL
-			AND NOT EXISTS (SELECT FROM outbox WHERE job_id = $1)`, job.ID)
-		if err != nil {
-			return err
-		}
-		if tag.RowsAffected() == 0 {
+		var turn int
+		err := tx.QueryRow(ctx, "DELETE FROM jobs WHERE id = $1 AND parent_id IS NULL AND NOT ("+unsettled+") RETURNING turn", job.ID).Scan(&turn)
+		if errors.Is(err, pgx.ErrNoRows) {
 			return core.Errorf(core.Conflict, "this job is a subagent, has not ended, or owes a callback: cancel it or wait, then delete it")
+		} else if err != nil {
+			return err
 		}
 		// A later turn's summary may quote the job, so the conversation is summarised afresh.
 		_, err = tx.Exec(ctx, `
-			WITH summaries AS (DELETE FROM steps USING jobs WHERE steps.job_id = jobs.id AND session_id = $1 AND kind = $2 AND jobs.id > $3),
-				flags AS (UPDATE jobs SET compacted = false WHERE session_id = $1 AND compacted AND id > $3)
-			DELETE FROM sessions WHERE id = $1 AND NOT EXISTS (SELECT FROM jobs WHERE session_id = $1)`, job.SessionID, core.Compacted, job.ID)
+			WITH summaries AS (DELETE FROM steps USING jobs WHERE steps.job_id = jobs.id AND session_id = $1 AND kind = $2 AND turn > $3),
+				flags AS (UPDATE jobs SET compacted = false WHERE session_id = $1 AND compacted AND turn > $3)
+			DELETE FROM sessions WHERE id = $1 AND NOT EXISTS (SELECT FROM jobs WHERE session_id = $1)`, job.SessionID, core.Compacted, turn)
 		return err
 	})
 }
@@ -84,7 +92,28 @@ func (s *Store) erase(ctx context.Context, selection func() *where) error {
 	if err := s.endAll(ctx, selection(), core.Failf(core.CodeCancelled, "its data was erased")); err != nil {
 		return err
 	}
+	if s.Dispatcher == nil {
+		if err := s.handToReconciler(ctx, selection().and("wake")); err != nil {
+			return err
+		}
+	}
 	return s.deleteInBatches(ctx, "sessions", selection())
+}
+
+// handToReconciler gives a running server time to take the jobs whose workflows are owed a signal.
+// Once their rows are gone, nothing says that those workflows still wait.
+func (s *Store) handToReconciler(ctx context.Context, w *where) error {
+	tag, err := s.pool.Exec(ctx, "UPDATE jobs SET due_at = '-infinity'"+w.String(), w.args...)
+	left := tag.RowsAffected()
+	for lastTaken := time.Now(); err == nil && left > 0 && time.Since(lastTaken) < reconcilerPatience; {
+		before := left
+		err = errors.Join(core.Sleep(ctx, busyPause),
+			s.pool.QueryRow(ctx, "SELECT count(*) FROM jobs"+w.String()+" AND due_at = '-infinity'", w.args...).Scan(&left))
+		if left < before {
+			lastTaken = time.Now()
+		}
+	}
+	return err
 }
 
 // Expire applies every project's retention.

@@ -39,7 +39,7 @@ func (s *Server) dialTemporal(ctx context.Context, roles Roles) (client.Client, 
 	case noNamespace:
 		err = fmt.Errorf("TEMPORAL_NAMESPACE: Temporal has no namespace %q: create it, or name another", opts.Namespace)
 	default:
-		err = fmt.Errorf("check TEMPORAL_NAMESPACE and TEMPORAL_API_KEY: Temporal at %s refused (%w)", opts.HostPort, err)
+		err = fmt.Errorf("check TEMPORAL_NAMESPACE, TEMPORAL_API_KEY and TEMPORAL_TLS_*: Temporal at %s refused (%w)", opts.HostPort, err)
 	}
 	engine.Close()
 	return nil, err

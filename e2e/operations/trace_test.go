@@ -1,0 +1,64 @@
+package operations
+
+import (
+	"encoding/hex"
+	"io"
+	"net/http"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	collector "go.opentelemetry.io/proto/otlp/collector/trace/v1"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/nightshift-agents/nightshift/e2e/harness"
+)
+
+func TestOneTraceRunsFromTheRequestToTheToolCallWithoutContent(t *testing.T) {
+	t.Parallel()
+	const traceID, callerSpan = "0af7651916cd43dd8448eb211c80319c", "b7ad6b7169203331"
+	bodies := make(chan []byte, 16)
+	exports := harness.Listen(t, func(_ int, _ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		bodies <- body
+	}).URL
+	// No batch is due within the test, so only the flush on stop can send one.
+	s := newSite(t).with(env{"OTEL_EXPORTER_OTLP_ENDPOINT": exports, "OTEL_BSP_SCHEDULE_DELAY": "3600000"})
+	api, worker := s.start("api"), s.start("worker")
+	p := s.project(api)
+	secret := p.Tool("lookup", harness.Listen(t, harness.Reply(500, "private result")).URL+"/private", nil)
+	p.Agent("desk", M{"instructions": "private instructions"}, harness.CallThenRelay("lookup", `{"a":"private argument"}`))
+	p.As(grantFor("private subject")).With("traceparent", "00-"+traceID+"-"+callerSpan+"-01").Run("desk", M{"query": "private query"})
+	p.Get(p.Base + "/subjects/private").Want(200)
+	require.Zero(t, api.Stop(syscall.SIGTERM))
+	require.Zero(t, worker.Stop(syscall.SIGTERM))
+
+	names, parents := map[string]string{callerSpan: "caller"}, map[string]string{}
+	for len(bodies) > 0 {
+		body := <-bodies
+		for _, private := range []string{"private", secret, p.Key} {
+			assert.NotContains(t, string(body), private)
+		}
+		var export collector.ExportTraceServiceRequest
+		require.NoError(t, proto.Unmarshal(body, &export))
+		for _, span := range export.ResourceSpans[0].ScopeSpans[0].Spans {
+			if hex.EncodeToString(span.TraceId) == traceID {
+				names[hex.EncodeToString(span.SpanId)], parents[span.Name] = span.Name, hex.EncodeToString(span.ParentSpanId)
+			}
+		}
+	}
+	var path []string
+	for name := "tool.call"; name != ""; name = names[parents[name]] {
+		path = append(path, name)
+	}
+	assert.Equal(t, []string{"tool.call", "job.run", "POST /v1/agents/:agent", "caller"}, path)
+	assert.Equal(t, "job.run", names[parents["model.call"]])
+}
+
+func TestWrongTraceSettingsStopStartUp(t *testing.T) {
+	t.Parallel()
+	s, exports := newSite(t), harness.Listen(t, nil).URL
+	s.with(env{"OTEL_EXPORTER_OTLP_ENDPOINT": exports[len("http://"):]}).refuses("api", "OTEL_EXPORTER_OTLP_ENDPOINT")
+	s.with(env{"OTEL_EXPORTER_OTLP_ENDPOINT": exports, "OTEL_EXPORTER_OTLP_PROTOCOL": "http/json"}).refuses("api", "OTEL_EXPORTER_OTLP_PROTOCOL")
+}

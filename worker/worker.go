@@ -26,7 +26,8 @@ func New(c client.Client, acts *activities.Activities, opts Options) sdk.Worker 
 	w := sdk.New(c, workflows.TaskQueue, sdk.Options{
 		MaxConcurrentActivityExecutionSize: opts.Slots,
 		MaxConcurrentActivityTaskPollers:   4,
-		MaxConcurrentWorkflowTaskPollers:   8,
+		// With fewer, a batch would start workflows faster than their later tasks can be fetched, and those would pile up in Temporal.
+		MaxConcurrentWorkflowTaskPollers: 32,
 		// Below the ticker's interval, so that the SDK holds no heartbeat back.
 		MaxHeartbeatThrottleInterval: activities.HeartbeatInterval - time.Second,
 		// How long a task waits for a dead worker that had its workflow cached.

@@ -153,6 +153,7 @@ CREATE INDEX ON jobs (project_id, id);
 CREATE INDEX ON jobs (project_id, status, id);
 CREATE INDEX ON jobs (project_id, agent, id);
 CREATE INDEX ON jobs (project_id, subject, id) WHERE subject IS NOT NULL;
+CREATE INDEX ON jobs (project_id, tenant_id, id) WHERE tenant_id IS NOT NULL;
 CREATE INDEX ON jobs (project_id, callback_status, id) WHERE callback_status IS NOT NULL;
 CREATE INDEX ON jobs (source_id, id) WHERE source_id IS NOT NULL;
 CREATE INDEX ON jobs (parent_id) WHERE parent_id IS NOT NULL;

@@ -29,8 +29,8 @@ func accessRoutes(r routes, s *service.Service) {
 	answer(r, op{"GET " + keys, 200, "listKeys", "List project keys"}, query(s.Keys))
 	answer(r, op{"GET " + key, 200, "getKey", "Read a project key"}, identified(s.Key))
 	answer(r, op{"PATCH " + key, 200, "updateKey", "Rename a project key"},
-		func(ctx context.Context, c core.Caller, in *idBody[service.KeyName]) (core.Key, error) {
-			return s.RenameKey(ctx, c, in.ID, in.Body)
+		func(ctx context.Context, c core.Caller, in *idBody[patch[service.KeyName]]) (core.Key, error) {
+			return s.UpdateKey(ctx, c, in.ID, in.Body.Object)
 		})
 	remove(r, key, "revokeKey", "Revoke a project key",
 		func(ctx context.Context, c core.Caller, in *byID) error { return s.RevokeKey(ctx, c, in.ID) })

@@ -81,7 +81,7 @@ func checkQuery(query string) error {
 		switch {
 		case len(given) > 1:
 			return core.Invalidf(field, "appears twice: send it once")
-		case given[0] == "" && name != "cursor":
+		case given[0] == "" && !mayBeEmpty(name):
 			return core.Invalidf(field, "is empty: give it a value, or leave it out")
 		}
 		if err := core.CheckLabel(field, given[0]); err != nil {

@@ -77,13 +77,15 @@ func problemResponse(doc *huma.OpenAPI) *huma.Response {
 
 // answer registers an operation that answers with a JSON body.
 func answer[I, O any](r routes, o op, handle func(context.Context, core.Caller, *I) (O, error)) {
-	huma.Register(r.api, r.operation(o), func(ctx context.Context, in *I) (*body[O], error) {
+	described := r.operation(o)
+	huma.Register(r.api, described, func(ctx context.Context, in *I) (*body[O], error) {
 		out, err := handle(ctx, callerOf(ctx), in)
 		if err != nil {
 			return nil, problemOf(ctx, err)
 		}
 		return &body[O]{out}, nil
 	})
+	describeInputs(r.api.OpenAPI(), described.Method, described.Path)
 }
 
 // remove registers a DELETE, which answers 204.

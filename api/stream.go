@@ -29,12 +29,15 @@ type eventsInput struct {
 func streamRoutes(r routes, s *service.Service) {
 	doc := r.api.OpenAPI()
 	problem := problemResponse(doc)
+	data := &huma.Schema{Type: huma.TypeString, Extensions: map[string]any{
+		"contentMediaType": "application/json",
+		"contentSchema":    &huma.Schema{AnyOf: []*huma.Schema{schemaOf[core.Job](doc), schemaOf[core.TextDelta](doc), schemaOf[core.Entry](doc)}},
+	}}
 	events := &huma.Response{
 		Description: "Server-sent events. The data of job.finished is a Job, of text.delta a TextDelta, and of any other an Entry.",
-		Content:     map[string]*huma.MediaType{sse.ContentType: {Schema: &huma.Schema{Type: huma.TypeString}}},
-	}
-	events.Content[sse.ContentType].Schema.Extensions = map[string]any{
-		"x-event-data": &huma.Schema{AnyOf: []*huma.Schema{schemaOf[core.Job](doc), schemaOf[core.TextDelta](doc), schemaOf[core.Entry](doc)}},
+		Content: map[string]*huma.MediaType{sse.ContentType: {Schema: &huma.Schema{
+			Type: huma.TypeObject, Properties: map[string]*huma.Schema{"id": {Type: huma.TypeString}, "event": {Type: huma.TypeString}, "data": data},
+		}}},
 	}
 
 	submit := r.operation(op{"POST /v1/agents/{agent}", 202, "submitJob", "Submit a job"})

@@ -62,6 +62,7 @@ func TestAProjectKeyIsShownOnceAndStopsWhenRevoked(t *testing.T) {
 	second, route := p.With("X-API-Key", made.Text("key")), p.Base+"/keys/"+made.Text("id")
 	assert.Regexp(t, `^kp_test_\w{26}$`, made.Text("key"))
 	assert.Equal(t, "deploy", second.Do("PATCH", route, M{"name": "deploy"}).Want(200).Text("name"))
+	assert.Equal(t, "deploy", p.Do("PATCH", route, M{}).Want(200).Text("name"))
 	assert.NotContains(t, p.Get(p.Base+"/keys").Raw+p.Get(route).Raw, made.Text("key"))
 
 	p.Do("DELETE", route, nil).Want(204)

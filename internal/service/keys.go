@@ -43,12 +43,20 @@ func (s *Service) Key(ctx context.Context, caller core.Caller, id uuid.UUID) (co
 	return s.store.Key(ctx, caller.ProjectID, id)
 }
 
-// RenameKey changes a key's name.
-func (s *Service) RenameKey(ctx context.Context, caller core.Caller, id uuid.UUID, name KeyName) (core.Key, error) {
-	if err := core.CheckLabel("name", name.Name); err != nil {
-		return core.Key{}, err
+// UpdateKey changes a key's name.
+func (s *Service) UpdateKey(ctx context.Context, caller core.Caller, id uuid.UUID, patch Patch) (core.Key, error) {
+	key, err := s.Key(ctx, caller, id)
+	if err != nil {
+		return key, err
 	}
-	key, err := s.store.RenameKey(ctx, caller.ProjectID, id, name.Name)
+	name := KeyName{key.Name}
+	if err := applyPatch(&name, patch); err != nil {
+		return key, err
+	}
+	if err := core.CheckLabel("name", name.Name); err != nil {
+		return key, err
+	}
+	key, err = s.store.RenameKey(ctx, caller.ProjectID, id, name.Name)
 	return key, s.audited(ctx, caller, "key.update", id.String(), err)
 }
 

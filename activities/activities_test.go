@@ -1,0 +1,70 @@
+package activities
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.temporal.io/sdk/log"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/testsuite"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/courier"
+)
+
+// doing stands in for the runner and the courier.
+type doing func(context.Context) error
+
+func (d doing) Run(drain context.Context, _ core.JobRef) (core.Progress, error) {
+	return core.Progress{Status: core.Running}, d(drain)
+}
+
+func (d doing) End(ctx context.Context, _ core.JobRef, _ *core.Failure) (core.Progress, error) {
+	return core.Progress{}, d(ctx)
+}
+
+func (d doing) Attempt(ctx context.Context, _ core.Parcel) (courier.Report, error) {
+	return courier.Report{}, d(ctx)
+}
+
+func environment(work doing) *testsuite.TestActivityEnvironment {
+	var suite testsuite.WorkflowTestSuite
+	suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
+	env := suite.NewTestActivityEnvironment()
+	env.RegisterActivity(&Activities{Runner: work, Courier: work})
+	return env
+}
+
+func TestAnErrorReachesTemporalWithoutItsWordsAndIsRetried(t *testing.T) {
+	t.Parallel()
+	env := environment(func(context.Context) error { return errors.New("what a user wrote") })
+	for name, arguments := range map[string][]any{
+		"RunAgent": {core.JobRef{}}, "EndJob": {core.JobRef{}, core.CodeCancelled}, "DeliverCallback": {core.Parcel{}}, "DeliverEvent": {core.Parcel{}},
+	} {
+		_, err := env.ExecuteActivity(name, arguments...)
+		var told *temporal.ApplicationError
+		require.ErrorAs(t, err, &told)
+		assert.False(t, told.NonRetryable())
+		assert.NotContains(t, temporal.GetDefaultFailureConverter().ErrorToFailure(err).String(), "what a user wrote")
+	}
+}
+
+func TestAStoppingWorkerAsksTheRunToHandItsJobBack(t *testing.T) {
+	t.Parallel()
+	stopping := make(chan struct{})
+	env := environment(func(drain context.Context) error {
+		close(stopping)
+		<-drain.Done()
+		return nil
+	})
+	env.SetWorkerStopChannel(stopping)
+	result, err := env.ExecuteActivity("RunAgent", core.JobRef{})
+	require.NoError(t, err)
+	var progress core.Progress
+	require.NoError(t, result.Get(&progress))
+	assert.Equal(t, core.Running, progress.Status)
+}

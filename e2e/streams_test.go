@@ -118,7 +118,7 @@ func (c cluster) keepAlive(t *testing.T) {
 		return scripted.Say("ok")
 	})
 	job := p.Submit("desk", M{"query": "go"})
-	quiet := p.Open("GET", routeOfJob(job)+"/events", nil)
+	quiet := p.Open("GET", routeOfJob(job)+"/events", nil) //nolint:bodyclose // on the next line
 	defer quiet.Body.Close()
 	var keptAlive atomic.Bool
 	go func() {

@@ -104,6 +104,32 @@ func TestAJobThatFoundNoSlotIsWokenWhenOneIsFree(t *testing.T) {
 	}
 }
 
+func TestAClientStaysConnectedWhenItsOldStreamClosesLate(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, scripted.Script(func(context.Context, scripted.Request) scripted.Turn { return scripted.CallTool("confirm", `{}`) }))
+	old, err := r.SubmitAndFollow(t.Context(), r.key, "assistant", service.Submission{Query: "go", ClientTools: []core.ToolSpec{{Name: "confirm"}}})
+	require.NoError(t, err)
+	moved, err := service.New(r.options).Follow(t.Context(), r.key, old.Job.ID, 0)
+	require.NoError(t, err)
+	defer moved.Close()
+	old.Close()
+
+	reading, stop := context.WithCancel(t.Context())
+	var reader errgroup.Group
+	reader.Go(func() (err error) {
+		for err == nil {
+			_, err = moved.Next(reading)
+		}
+		return err
+	})
+	until(t, func() (connected bool) {
+		require.NoError(t, r.pool.QueryRow(t.Context(), "SELECT client_until > now() FROM jobs").Scan(&connected))
+		return connected
+	})
+	stop()
+	assert.Error(t, reader.Wait())
+}
+
 func TestProviderFieldsGoBackUnchangedFromAnotherRun(t *testing.T) {
 	t.Parallel()
 	const thinking, extra = `{"type":"thinking","thinking":"","signature":"S<1>"}`, `"extra_content":{"google":{"thought_signature":"T&1","n":9007199254740993}}`

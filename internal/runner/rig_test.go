@@ -44,6 +44,8 @@ type rig struct {
 	store  *store.Store
 	engine *engine
 	key    core.Caller
+	// options makes the service of another API process.
+	options service.Options
 }
 
 // newRig fails the test if the model is ever sent a transcript that its provider would reject.
@@ -83,10 +85,11 @@ func newRig(t *testing.T, model http.Handler) *rig {
 		Model: provider.New(provider.Config{OpenAIBaseURL: models.URL + "/v1", AnthropicBaseURL: models.URL, AnthropicKey: "scripted"}),
 	})
 	r.store.Dispatcher = r.engine
-	r.Service = service.New(service.Options{
+	r.options = service.Options{
 		Store: r.store, Inventory: stock, Engine: r.engine, Keys: r.keys, Webhooks: webhooks,
 		CheckModel: provider.CheckName, Development: true, Limits: service.Limits{Backlog: 1e6, Rate: 1e6},
-	})
+	}
+	r.Service = service.New(r.options)
 	project, _, err := r.CreateProject(t.Context(), "test")
 	require.NoError(t, err)
 	r.key = core.Caller{ProjectID: project.ID}

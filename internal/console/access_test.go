@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"context"
 	"encoding/base64"
 	"net/http"
 	"strings"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/nightshift-agents/nightshift/internal/model/scripted"
 )
 
 func TestSigningInAndOut(t *testing.T) {
@@ -70,11 +73,25 @@ func TestRevokingAKeyEndsItsSessions(t *testing.T) {
 	p := stack.Project(t)
 	second := p.Post(p.Base+"/keys", M{}).Want(201)
 	v, other := signIn(t, second.Text("key")), signIn(t, p.Key)
+	asked, revoked := make(chan struct{}), make(chan struct{})
+	p.Agent("slow", nil, func(context.Context, scripted.Request) scripted.Turn {
+		close(asked)
+		<-revoked
+		return scripted.Say("too late")
+	})
+	streamed := make(chan page, 1)
+	go func() {
+		defer close(streamed)
+		streamed <- v.post("/console/playground", "agent", "slow", "query", "hi", "subject", "u")
+	}()
+	<-asked
 	p.Do(http.MethodDelete, p.Base+"/keys/"+second.Text("id"), nil).Want(204)
+	close(revoked)
+	assert.NotContains(t, (<-streamed).want(200).HTML, "job.finished")
 
 	v.do(http.MethodPost, "/console/playground", http.Header{"X-Console": {"1"}}, "agent", "assistant", "query", "hi", "subject", "u").want(401)
 	assert.Equal(t, "/console/sign-in", v.get("/console/jobs").URL.Path)
-	assert.Contains(t, other.get("/console/jobs").text(), "No jobs yet")
+	assert.Contains(t, other.get("/console/jobs").text(), "slow")
 }
 
 func TestOnlyTheProjectsOwnPagesCanActOnIt(t *testing.T) {

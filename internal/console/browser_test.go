@@ -164,4 +164,5 @@ func TestThePlaygroundWorksWithoutAModel(t *testing.T) {
 	b.await("Open the job")
 	b.shoot("playground-codes")
 	assert.Contains(t, b.eval(`document.querySelector("#log .result table").innerText`), "Knee")
+	assert.Contains(t, b.eval(`document.querySelector("#log .result").innerText`), "170001")
 }

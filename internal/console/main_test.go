@@ -46,26 +46,26 @@ func TestMain(m *testing.M) {
 
 // visitor is a browser without JavaScript.
 type visitor struct {
-	t      *testing.T
+	t      testing.TB
 	base   string
 	client *http.Client
 }
 
 type page struct {
-	t      *testing.T
+	t      testing.TB
 	Status int
 	Header http.Header
 	URL    *url.URL
 	HTML   string
 }
 
-func stranger(t *testing.T) visitor {
+func stranger(t testing.TB) visitor {
 	jar, err := cookiejar.New(nil)
 	require.NoError(t, err)
 	return visitor{t, stack.APIURL, &http.Client{Jar: jar}}
 }
 
-func signIn(t *testing.T, key string) visitor {
+func signIn(t testing.TB, key string) visitor {
 	v := stranger(t)
 	require.Equal(t, "/console", v.post("/console/sign-in", "key", key).want(200).URL.Path)
 	return v

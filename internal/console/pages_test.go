@@ -137,6 +137,20 @@ func TestAnOverviewOfTooManyJobsSaysSo(t *testing.T) {
 	assert.NotContains(t, v.get("/console?range=1h").text(), "count only")
 }
 
+func BenchmarkOverview(b *testing.B) {
+	p := stack.Project(b)
+	backdate(b, p.Run("assistant", M{"query": "hi"}).Text("job_id"),
+		`SELECT now() - n * interval '5 s', n % 9000, 'completed', 1 FROM generate_series(1, 500000) n`)
+	v := signIn(b, p.Key)
+	for _, window := range []string{"1h", "24h", "30d"} {
+		b.Run(window, func(b *testing.B) {
+			for b.Loop() {
+				v.get("/console?range=" + window).want(200)
+			}
+		})
+	}
+}
+
 func TestALongJobIsPaged(t *testing.T) {
 	t.Parallel()
 	p := stack.Project(t)

@@ -74,7 +74,7 @@ func (c *console) play(v *visit) error {
 		return err
 	}
 	stream, err := c.service.SubmitAndFollow(v.Context(), caller, agent.Name, sub)
-	return serveTurn(v, stream, err)
+	return c.serveTurn(v, stream, err)
 }
 
 // actingAs mints a token and presents it, so the run meets every check that the subject's own would.

@@ -17,21 +17,25 @@ func (c *console) resume(v *visit) error {
 		return core.Invalidf("after", "must be the id of an event, or 0")
 	}
 	stream, err := c.service.Follow(v.Context(), v.caller, v.id(), int(after))
-	return serveTurn(v, stream, err)
+	return c.serveTurn(v, stream, err)
 }
 
-func serveTurn(v *visit, stream *service.Stream, err error) error {
+func (c *console) serveTurn(v *visit, stream *service.Stream, err error) error {
 	if err != nil {
 		return err
 	}
 	v.w.Header().Set("X-Job", stream.Job.ID.String())
 	v.w.Header().Set("X-Session", stream.Job.SessionID.String())
-	sse.Serve(v.Context(), v.w, turn{stream})
+	sse.Serve(v.Context(), v.w, turn{stream, c.service, v.caller})
 	return nil
 }
 
 // turn renders a job's stored events on the server, where text is escaped and long numbers keep their digits.
-type turn struct{ *service.Stream }
+type turn struct {
+	*service.Stream
+	service *service.Service
+	reader  core.Caller
+}
 
 type rendered struct {
 	HTML template.HTML `json:"html"`
@@ -45,6 +49,12 @@ func (t turn) Next(ctx context.Context) ([]core.Event, error) {
 	events, err := t.Stream.Next(ctx)
 	if err != nil {
 		return nil, err
+	}
+	// A revoked key's stream ends too. Live text is spared the query.
+	if len(events) == 0 || events[0].ID != 0 {
+		if _, err := t.service.Key(ctx, t.reader, t.reader.KeyID); err != nil {
+			return nil, err
+		}
 	}
 	for i, event := range events {
 		var out rendered

@@ -57,7 +57,8 @@ async function read(response) {
       if (event.event) show(event.event, JSON.parse(event.data));
       turn.last = event.id ?? turn.last;
     }
-    if (atEnd) log.scrollTop = log.scrollHeight;
+    // A result that is taller than the log is read from its start.
+    if (atEnd) log.scrollTop = turn.ended ? log.lastElementChild.previousElementSibling.offsetTop - 18 : log.scrollHeight;
   }
 }
 
@@ -122,8 +123,8 @@ showInputs();
 // A session belongs to one subject of one tenant.
 settings.addEventListener("change", ({ target }) => (["subject", "tenant_id"].includes(target.name) ? restart() : showInputs()));
 
-document.querySelector("#example").addEventListener("click", ({ target }) => {
-  [agent.value, query.value] = [target.dataset.agent, target.textContent];
+document.querySelector("#example").addEventListener("click", ({ currentTarget: example }) => {
+  [agent.value, query.value] = [example.dataset.agent, example.lastChild.textContent];
   showInputs();
   query.focus();
   form.requestSubmit();

@@ -20,6 +20,10 @@ type metered struct {
 	left int
 }
 
+// annotations checks title, description and the like, which the library skips once it has a vocabulary of ours.
+// The document is built into the library, so nothing is fetched.
+var annotations = jsonschema.NewCompiler().MustCompile("https://json-schema.org/draft/2020-12/meta/meta-data")
+
 type exhausted struct{}
 
 // step is run by the library each time that it applies a subschema.
@@ -36,7 +40,7 @@ func (s step) Validate(*jsonschema.ValidatorContext, any) {
 
 // vocabulary puts a step in every subschema. A branch that fails early skips its own, so its parent pays for it.
 func (m *metered) vocabulary() *jsonschema.Vocabulary {
-	return &jsonschema.Vocabulary{URL: "nightshift:///meter", Compile: func(_ *jsonschema.CompilerContext, keywords map[string]any) (jsonschema.SchemaExt, error) {
+	return &jsonschema.Vocabulary{URL: "nightshift:///meter", Schema: annotations, Compile: func(_ *jsonschema.CompilerContext, keywords map[string]any) (jsonschema.SchemaExt, error) {
 		cost := 1
 		for _, name := range []string{"allOf", "anyOf", "oneOf"} {
 			branches, _ := keywords[name].([]any)

@@ -28,6 +28,7 @@ func TestCheck(t *testing.T) {
 		assert.NoError(t, Check("parameters", core.Object(good)))
 	}
 	for source, want := range map[string]string{
+		`{"properties":{"a":{"description":5}}}`:                 "not a usable JSON Schema",
 		`{"type":"string"}`:                                      "must describe an object",
 		`{"properties":{"a":{"type":"text"}}}`:                   "not a usable JSON Schema",
 		`{"properties":{"a":{"required":true}}}`:                 "not a usable JSON Schema",

@@ -33,6 +33,9 @@ type browser struct {
 func launch(t *testing.T, expected ...string) browser {
 	path, err := exec.LookPath(cmp.Or(os.Getenv("NIGHTSHIFT_TEST_CHROMIUM"), "chromium"))
 	if err != nil {
+		path, err = exec.LookPath(cmp.Or(os.Getenv("NIGHTSHIFT_TEST_CHROMIUM"), "google-chrome"))
+	}
+	if err != nil {
 		require.NotEqual(t, "true", os.Getenv("CI"), "CI needs Chromium: %v", err)
 		t.Skip("install chromium, or name it in NIGHTSHIFT_TEST_CHROMIUM")
 	}

@@ -28,7 +28,7 @@ func (l *lab) startEmpty() (contestant, error) {
 	if err != nil {
 		return contestant{}, err
 	}
-	w := worker.New(temporal, emptyQueue, worker.Options{MaxConcurrentWorkflowTaskPollers: 8})
+	w := worker.New(temporal, emptyQueue, worker.Options{MaxConcurrentWorkflowTaskPollers: 32})
 	w.RegisterWorkflow(twoActivities)
 	w.RegisterActivityWithOptions(func() error { return nil }, activity.RegisterOptions{Name: "first"})
 	w.RegisterActivityWithOptions(func(ctx context.Context) error {

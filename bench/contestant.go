@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log"
 	"net/http"
 	"os"
 	"os/exec"
@@ -65,12 +66,16 @@ func (l *lab) rest(name string, api harness.Caller, temporal client.Client) cont
 // baselineVariable turns this program into the baseline, which so gets a process of its own as Nightshift does.
 const baselineVariable = "NIGHTSHIFT_BENCH_BASELINE"
 
-func serveBaseline(settings string) error {
+func becomeBaselineIfAsked() {
+	settings := os.Getenv(baselineVariable)
+	if settings == "" {
+		return
+	}
 	var config baseline.Config
 	if err := json.Unmarshal([]byte(settings), &config); err != nil {
-		return err
+		log.Fatal(err)
 	}
-	return baseline.Serve(config)
+	log.Fatal(baseline.Serve(config))
 }
 
 func (l *lab) startBaseline() (contestant, error) {

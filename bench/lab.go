@@ -6,6 +6,8 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,6 +21,7 @@ import (
 	"github.com/nightshift-agents/nightshift/bench/baseline"
 	"github.com/nightshift-agents/nightshift/e2e/harness"
 	"github.com/nightshift-agents/nightshift/internal/devstack/postgres"
+	"github.com/nightshift-agents/nightshift/worker"
 )
 
 // lab is what every contestant shares: the peers, and the Temporal and PostgreSQL of a `nightshift dev` that is given no jobs.
@@ -29,6 +32,8 @@ type lab struct {
 	stack  *harness.Stack
 	server *httptest.Server
 	named  int
+	// program is the build that is measured, or empty for the harness's own.
+	program string
 	// undo ends what the current suite has started.
 	undo []func()
 }
@@ -41,6 +46,14 @@ func openLab(opts options) (*lab, error) {
 	l := &lab{options: opts, peers: newPeers(), stack: stack}
 	l.server = httptest.NewServer(l.mux)
 	return l, nil
+}
+
+// buildProduction has the build that is deployed measured, which leaves out the embedded Temporal and its memory.
+func (l *lab) buildProduction() error {
+	l.program = filepath.Join(harness.Root(), ".tools", "nightshift-production")
+	build := exec.Command("go", "build", "-tags=production", "-ldflags=-s -w", "-o", l.program, "./cmd/nightshift")
+	build.Dir, build.Stderr = harness.Root(), os.Stderr
+	return build.Run()
 }
 
 func (l *lab) clear() {
@@ -64,9 +77,12 @@ func (l *lab) newName() string {
 	return "bench" + strconv.Itoa(l.named)
 }
 
+// newNamespace also returns a client for it, which is connected as Nightshift's is.
 func (l *lab) newNamespace() (string, client.Client, error) {
 	name := l.newName()
-	temporal, err := baseline.Dial(l.stack.TemporalAddress, name)
+	opts := baseline.ClientOptions(l.stack.TemporalAddress, name)
+	worker.Connect(&opts)
+	temporal, err := client.Dial(opts)
 	if err != nil {
 		return "", nil, err
 	}
@@ -107,7 +123,7 @@ func (l *lab) install(apart bool, more map[string]string) (*installation, error)
 	if err != nil {
 		return nil, err
 	}
-	in := &installation{site: harness.Site{Stack: l.stack, Env: map[string]string{
+	in := &installation{site: harness.Site{Stack: l.stack, Program: l.program, Env: map[string]string{
 		"TEMPORAL_NAMESPACE": namespace, "DATABASE_URL": database, "OPENAI_BASE_URL": l.server.URL + "/v1", "NIGHTSHIFT_PUBLIC_URL": "",
 	}}}
 	roles, apiURL := []string{"serve"}, ""

@@ -34,14 +34,12 @@ type options struct {
 
 func main() {
 	log.SetFlags(log.Ltime)
-	if config := os.Getenv(baselineVariable); config != "" {
-		log.Fatal(serveBaseline(config))
-	}
+	becomeBaselineIfAsked()
 	var opts options
 	asJSON := flag.Bool("json", false, "print a list of {name, ours, baseline, ratio}; a ratio above 1 is in Nightshift's favour")
 	names := flag.String("run", defaultSuites, "all, or some of "+strings.Join(suiteNames(), ","))
 	flag.IntVar(&opts.rounds, "rounds", 3, "how often each contestant's rate is taken; the median counts")
-	flag.DurationVar(&opts.spell, "time", 5*time.Second, "how long jobs are submitted for one rate")
+	flag.DurationVar(&opts.spell, "time", 10*time.Second, "how long jobs are submitted for one rate")
 	flag.Float64Var(&opts.scale, "scale", 1, "multiplies every count of jobs, streams and rows")
 	flag.StringVar(&opts.python, "python", "", "for the aegra suite: a Python that has bench/aegra/requirements.txt installed")
 	flag.Parse()
@@ -85,6 +83,11 @@ func measure(opts options, names []string) ([]row, error) {
 		return rows, err
 	}
 	defer l.close()
+	if os.Getenv("NIGHTSHIFT_TEST_BINARY") == "" {
+		if err := l.buildProduction(); err != nil {
+			return rows, fmt.Errorf("building nightshift for production: %w", err)
+		}
+	}
 	for _, name := range names {
 		log.Print(name)
 		measured, err := suites[slices.Index(suiteNames(), name)].measure(l)

@@ -13,10 +13,12 @@ import (
 // here, not in Temporal's queue, where it would stand in front of every other project.
 const window = 16
 
-// A batch that keeps Temporal or the workers busy slows everyone, however fair the queue. So for a while after another
-// project has sent a few jobs, a batch spaces its starts out until they are nearly as quick as on an idle system.
+// A batch that keeps Temporal or the workers busy slows everyone, however fair the queue. So while another project
+// is a light user, a batch spaces its starts out until they are nearly as quick as on an idle system.
 const (
-	courtesy = 10 * time.Second
+	// A light user has sent a job within courtesy, and fewer than a batch that yields may start.
+	courtesy  = 10 * time.Second
+	lightJobs = int(courtesy / maxGap)
 	// slowStart is how many times its best time a start takes on a busy system.
 	slowStart = 2
 	gapStep   = time.Millisecond
@@ -30,10 +32,8 @@ type lanes struct {
 	projects map[uuid.UUID]*lane
 	holding  map[uuid.UUID]bool
 	// best follows the quickest twentieth of starts.
-	best time.Duration
-	// guest is the last project whose lane emptied within a window's worth of jobs, which it did at guestAt.
-	guest   uuid.UUID
-	guestAt time.Time
+	best     time.Duration
+	yielding bool
 }
 
 type lane struct {
@@ -43,6 +43,8 @@ type lane struct {
 	gap  time.Duration
 	last time.Time
 }
+
+func (l *lane) isBatch() bool { return l.started > window }
 
 // push queues a job, and reports whether its lane has room for one more starter.
 func (l *lanes) push(job core.JobRef) bool {
@@ -81,15 +83,12 @@ func (l *lanes) pop(project uuid.UUID, now time.Time) (next core.JobRef, at time
 	}
 	if own.open--; own.open == 0 {
 		delete(l.projects, project)
-		if own.started <= window {
-			l.guest, l.guestAt = project, now
-		}
 	}
 	return next, at, false
 }
 
 // done forgets a job, and paces its lane by the time that its start took, unless that is zero.
-func (l *lanes) done(job core.JobRef, took time.Duration, now time.Time) {
+func (l *lanes) done(job core.JobRef, took time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	delete(l.holding, job.ID)
@@ -101,17 +100,35 @@ func (l *lanes) done(job core.JobRef, took time.Duration, now time.Time) {
 		l.best = took
 	case took < l.best:
 		l.best -= l.best / 50
-	case own.started <= window || own.gap == maxGap: // or else a long batch would pass its own load off as normal
+	case !own.isBatch() || own.gap == maxGap: // or else a long batch would pass its own load off as normal
 		l.best += l.best / 1000
 	}
 	switch {
-	case l.guest == job.Project || now.Sub(l.guestAt) > courtesy:
+	case !l.yielding:
 		own.gap = 0
-	case took > slowStart*l.best && own.started > window:
+	case took > slowStart*l.best && own.isBatch():
 		own.gap = min(own.gap+gapStep, maxGap)
 	default:
 		own.gap = max(own.gap-gapStep, 0)
 	}
+}
+
+// batches lists the projects whose lanes have not been empty for more than a window of jobs.
+func (l *lanes) batches() (projects []uuid.UUID) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for project, own := range l.projects {
+		if own.isBatch() {
+			projects = append(projects, project)
+		}
+	}
+	return projects
+}
+
+func (l *lanes) yield(yielding bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.yielding = yielding
 }
 
 func (l *lanes) holds(job uuid.UUID) bool {

@@ -34,17 +34,9 @@ func (r *road) start(t *testing.T, project uuid.UUID, n int, took time.Duration)
 		job, at, ok := r.pop(project, r.now)
 		require.True(t, ok)
 		held, r.now = at.Sub(r.now), at
-		r.done(job, took, r.now)
+		r.done(job, took)
 	}
 	return held
-}
-
-// visit is a project that sends one job.
-func (r *road) visit(t *testing.T, project uuid.UUID) {
-	r.queue(project, 1)
-	assert.Zero(t, r.start(t, project, 1, quick))
-	_, _, more := r.pop(project, r.now)
-	require.False(t, more)
 }
 
 func TestABatchTakesOnlyItsOwnWindow(t *testing.T) {
@@ -60,23 +52,22 @@ func TestABatchTakesOnlyItsOwnWindow(t *testing.T) {
 	assert.False(t, r.holds(job.ID))
 }
 
-func TestABatchYieldsOnlyToALightProjectAndOnlyWhileStartsAreSlow(t *testing.T) {
+func TestABatchYieldsOnlyToALightUserAndOnlyWhileStartsAreSlow(t *testing.T) {
 	t.Parallel()
 	r := road{now: time.Now()}
-	batch, other := core.NewID(), core.NewID()
-	r.visit(t, batch)
-	r.queue(batch, 5000)
-	assert.Zero(t, r.start(t, batch, 100, slow), "alone")
+	batch, light := core.NewID(), core.NewID()
+	r.queue(batch, 50_000)
+	r.start(t, batch, 1, quick)
+	assert.Zero(t, r.start(t, batch, 10_000, slow), "alone")
 
-	r.queue(other, 5000)
-	r.start(t, other, 100, slow)
-	assert.Zero(t, r.start(t, batch, 100, slow), "beside another batch")
-
-	r.visit(t, core.NewID())
-	assert.Equal(t, maxGap, r.start(t, batch, 100, slow), "beside a light project")
+	r.yield(true)
+	assert.Equal(t, maxGap, r.start(t, batch, 100, slow), "beside a light user, however long it has been alone")
+	r.queue(light, window)
+	assert.Zero(t, r.start(t, light, window, slow), "the light user itself")
+	assert.Equal(t, []uuid.UUID{batch}, r.batches())
 	assert.Zero(t, r.start(t, batch, 100, quick), "with capacity to spare")
 
 	r.start(t, batch, 100, slow)
-	r.now = r.now.Add(courtesy)
-	assert.Zero(t, r.start(t, batch, 2, slow), "after the light project has left")
+	r.yield(false)
+	assert.Zero(t, r.start(t, batch, 2, slow), "after the light user has left")
 }

@@ -27,6 +27,7 @@ const (
 func (d *Dispatcher) Reconcile(ctx context.Context) {
 	for core.Sleep(ctx, roundEvery) == nil {
 		err := errors.Join(
+			d.noticeLightUsers(ctx),
 			round(ctx, d.store.TakeDueJobs, d.reconcileJob),
 			round(ctx, d.store.TakeDueParcels, d.reconcileParcel),
 			round(ctx, d.store.ChangedSchedules, d.SyncSchedule))

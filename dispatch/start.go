@@ -29,8 +29,7 @@ func (d *Dispatcher) Start(job core.JobRef) {
 			if !ok || core.Sleep(d.life, time.Until(at)) != nil {
 				return
 			}
-			took := d.start(next)
-			d.lanes.done(next, took, time.Now())
+			d.lanes.done(next, d.start(next))
 		}
 	}()
 }
@@ -71,5 +70,15 @@ func (d *Dispatcher) execute(job core.JobRef) error {
 		EnableEagerStart:    true,
 		Priority:            temporal.Priority{FairnessKey: job.Project.String()},
 	}, workflows.AgentJob, job)
+	return err
+}
+
+// noticeLightUsers asks PostgreSQL, because their jobs may come through any process.
+func (d *Dispatcher) noticeLightUsers(ctx context.Context) (err error) {
+	var present bool
+	if batches := d.lanes.batches(); len(batches) > 0 {
+		present, err = d.store.HasLightUser(ctx, time.Now().Add(-courtesy), lightJobs, batches)
+	}
+	d.lanes.yield(present)
 	return err
 }

@@ -28,7 +28,7 @@ type Config struct {
 
 // Serve runs a worker and a REST API in this process, until one of them fails.
 func Serve(config Config) error {
-	temporal, err := Dial(config.Temporal, config.Namespace)
+	temporal, err := client.Dial(ClientOptions(config.Temporal, config.Namespace))
 	if err != nil {
 		return err
 	}
@@ -59,8 +59,8 @@ func Serve(config Config) error {
 	return http.ListenAndServe(config.Listen, mux)
 }
 
-// Dial returns a client that logs only errors: the SDK's own logger would print a line for every activity.
-func Dial(address, namespace string) (client.Client, error) {
+// ClientOptions are the defaults, but log only errors: the SDK's own logger would print a line for every activity.
+func ClientOptions(address, namespace string) client.Options {
 	quiet := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
-	return client.Dial(client.Options{HostPort: address, Namespace: namespace, Logger: log.NewStructuredLogger(quiet)})
+	return client.Options{HostPort: address, Namespace: namespace, Logger: log.NewStructuredLogger(quiet)}
 }

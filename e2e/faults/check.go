@@ -43,7 +43,7 @@ func (r *report) check(j *job, refusals int) {
 	if j.polled.Get("status").Str == string(core.Completed) && j.polled.Get("result.text").Str == answer(j) {
 		r.completed++
 	} else {
-		r.breach("job %d was accepted and did not complete: %s", j.n, j.polled.Raw)
+		r.breach("job %d was accepted and did not complete: %s", j.n, j.polled.Get("{job_id,status,error}").Raw)
 	}
 	for step, told := range j.told {
 		r.checkCall(j, step, told)

@@ -106,7 +106,7 @@ func (t *trial) busiestWorker() (victim *node) {
 	enough := time.Now().Add(3 * waveTime)
 	eventually(func() bool {
 		victim = slices.MaxFunc(t.workers, func(a, b *node) int { return len(t.heldBy(a.name)) - len(t.heldBy(b.name)) })
-		return len(t.heldBy(victim.name)) >= 5 || time.Now().After(enough)
+		return len(t.heldBy(victim.name)) >= min(1+t.jobs/20, 5) || time.Now().After(enough)
 	})
 	return victim
 }

@@ -2,11 +2,13 @@ package harness
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
+	"syscall"
 
 	"github.com/tidwall/gjson"
 
@@ -20,13 +22,29 @@ type Site struct {
 	Stack *Stack
 	// Env is laid over the stack's settings.
 	Env map[string]string
+	// Program, if set, is run instead of Binary.
+	Program string
 }
 
 // Join starts a worker, api or serve of this site. The URL is empty for a worker.
 func (s Site) Join(role string, more map[string]string) (p *Process, apiURL string, err error) {
-	env := maps.Clone(s.Env)
+	env := s.Stack.Settings(s.Env)
+	env["NIGHTSHIFT_LISTEN"] = "127.0.0.1:0"
 	maps.Copy(env, more)
-	return s.Stack.Join(role, env)
+	cmd, err := Command(env, role)
+	if err != nil {
+		return nil, "", err
+	}
+	cmd.Path = cmp.Or(s.Program, cmd.Path)
+	if p, err = Launch(s.Stack.Dir, role, cmd); err != nil {
+		return nil, "", err
+	}
+	ready, err := p.AwaitLog(`msg=ready.* api="?([^" ]*)`)
+	if err != nil {
+		p.Stop(syscall.SIGKILL)
+		return nil, "", err
+	}
+	return p, ready[1], nil
 }
 
 // Account is a project with one agent, "desk", and one end-user who may call its tools.

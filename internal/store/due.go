@@ -37,6 +37,16 @@ func (s *Store) TakeDueJobs(ctx context.Context, limit int) ([]DueJob, error) {
 		RETURNING id, project_id, agent, wake`, limit, nextLook, latestLook)
 }
 
+// HasLightUser reports whether any project but those given has sent at least one job since a time, and at most limit.
+func (s *Store) HasLightUser(ctx context.Context, since time.Time, limit int, except []uuid.UUID) (found bool, err error) {
+	// Planned for its own arguments, so that it reads only the end of the primary key.
+	err = s.pool.QueryRow(ctx, `
+		WITH recent AS MATERIALIZED (SELECT project_id FROM jobs WHERE id >= $1)
+		SELECT EXISTS (SELECT FROM recent WHERE project_id <> ALL ($3) GROUP BY project_id HAVING count(*) <= $2)`,
+		pgx.QueryExecModeCacheDescribe, firstID(since), limit, except).Scan(&found)
+	return found, err
+}
+
 // Settle takes a final job off the reconciler's list.
 func (s *Store) Settle(ctx context.Context, job uuid.UUID) error {
 	_, err := s.pool.Exec(ctx, "UPDATE jobs SET due_at = NULL, wake = false WHERE id = $1 AND finished_at IS NOT NULL", job)

@@ -26,6 +26,10 @@ Submit a job, which needs no model:
   curl %[1]s/v1/agents/code-research -H 'X-API-Key: %[4]s' -H 'Accept: text/event-stream' \
     -d '{"query": "CPT for total knee arthroplasty?", "ccn": "170001"}'
 
+For the examples in the docs:
+
+  export NIGHTSHIFT_URL=%[1]s NIGHTSHIFT_API_KEY=%[4]s NIGHTSHIFT_PROJECT=%[3]s
+
 `
 
 const howToConnect = `No model is set, so only code-research runs. To connect one, start dev with one of:

@@ -30,27 +30,13 @@ func Command(env map[string]string, args ...string) (*exec.Cmd, error) {
 	return cmd, nil
 }
 
-// Spawn starts a command whose output goes to a new file in dir. It is killed if this process dies.
+// Spawn launches a nightshift command.
 func Spawn(dir string, env map[string]string, args ...string) (*Process, error) {
 	cmd, err := Command(env, args...)
 	if err != nil {
 		return nil, err
 	}
-	output, err := os.CreateTemp(dir, args[0]+"-*.log")
-	if err != nil {
-		return nil, err
-	}
-	defer output.Close()
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = output, output, diesWithParent()
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	p := &Process{cmd: cmd, log: output.Name(), exited: make(chan struct{})}
-	go func() {
-		_ = cmd.Wait() // ExitCode has the result
-		close(p.exited)
-	}()
-	return p, nil
+	return Launch(dir, args[0], cmd)
 }
 
 // Pid is the process's id.

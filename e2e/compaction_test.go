@@ -84,3 +84,13 @@ func TestARequestThatCanNeverFitFailsWithTheReason(t *testing.T) {
 	assert.Equal(t, "context_overflow", job.Text("error_code"))
 	assert.Contains(t, job.Text("error"), "shorten the instructions")
 }
+
+func TestACompactionThatRunsOutOfTokensStillCountsThem(t *testing.T) {
+	t.Parallel()
+	p := stack.Project(t)
+	p.Agent("desk", M{"max_tokens": 10}, smallModel)
+	job := p.Run("desk", M{"query": strings.Repeat("word ", 4*smallContext)})
+	assert.Equal(t, "max_tokens", job.Text("error_code"))
+	assert.GreaterOrEqual(t, job.Get("usage.total_tokens").Int(), int64(10))
+	assert.True(t, p.Get("/v1/agents/jobs/"+job.Text("job_id")+"/steps").Want(200).Get("data.0.is_error").Bool())
+}

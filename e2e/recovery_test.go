@@ -70,6 +70,7 @@ func TestKillingDevWithJobsInFlightLosesNothingAndRepeatsNothing(t *testing.T) {
 	assert.Equal(t, "ok", user.Await(justAccepted).Text("result.text"))
 	assert.Contains(t, user.Await(charging).Text("result.text"), "outcome unknown")
 	assert.Len(t, once.All(), 1)
+	assert.Contains(t, p.Get(p.Base+"/webhook-tools/deliveries?job_id="+charging).Text("data.0.error"), "outcome unknown")
 	assert.Equal(t, "done", user.Await(looking).Text("result.text"))
 	assert.Equal(t, again.All()[0].Raw, again.Await(2)[1].Raw)
 	assert.Equal(t, "delivered", callbackSettled(user, reporting).Text("callback.status"))

@@ -46,7 +46,9 @@ func (t *transcript) apply(step core.Step) {
 		t.repairs++
 		t.messages = append(t.messages, core.Message{Role: core.User, Text: step.Text})
 	case core.Compacted:
-		t.messages = slices.Clone(step.Context)
+		if step.ReplacesContext() {
+			t.messages = slices.Clone(step.Context)
+		}
 	default:
 		t.advance(step)
 	}

@@ -51,7 +51,9 @@ func (s Step) Entry() Entry {
 	case ApprovalDecided:
 		e.Approved = &s.Approved
 	case Compacted:
-		e.Text = s.Context[0].Text
+		if s.ReplacesContext() {
+			e.Text = s.Context[0].Text
+		}
 	}
 	return e
 }

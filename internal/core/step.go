@@ -120,3 +120,6 @@ func (c Call) Returned(text string, failed bool) Step {
 
 // StartsSubagent reports whether a new job is stored with the step.
 func (s Step) StartsSubagent() bool { return s.Kind == ToolCalled && s.ToolKind == KindSubagent }
+
+// ReplacesContext is false for a compaction that stopped midway, which is stored only for its usage.
+func (s Step) ReplacesContext() bool { return s.Kind == Compacted && !s.IsError }

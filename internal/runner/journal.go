@@ -48,7 +48,14 @@ func (j *job) Append(ctx context.Context, steps []core.Step) error {
 func (j *job) checkpoint(steps []core.Step) store.Checkpoint {
 	lease, c := j.lease, j.next
 	lease.Active, c.Steps = time.Since(j.startedAt), steps
-	for _, step := range steps {
+	for i, step := range steps {
+		// The run that sent this call died before it could log it.
+		if step.Kind == core.ToolReturned && step.ToolKind == core.KindWebhook && step.Deliveries == nil {
+			steps[i].Deliveries = []core.Delivery{{
+				ID: core.NewID(), Tool: step.Tool, JobID: &lease.Job.ID, CallID: step.CallID, Subject: lease.Job.Subject, Attempt: 1,
+				Error: new("outcome unknown: the worker stopped while waiting for the answer"), DurationMS: step.DurationMS, CreatedAt: step.At,
+			}}
+		}
 		if step.StartsSubagent() {
 			plan, request := j.catalog.Delegate(lease.Job.ID, lease.Plan, step, lease.Plan.Agent.Timeout()-lease.Active)
 			c.Children = append(c.Children, core.NewJob{ID: step.ChildID, ProjectID: lease.Job.ProjectID, Source: core.FromParent, Plan: plan, Request: request})

@@ -73,7 +73,7 @@ func (s *Store) queueCheckpoint(batch *pgx.Batch, after *effects, lease *Lease, 
 		switch {
 		case step.IsModelCall():
 			replies++
-		case step.Kind == core.Compacted:
+		case step.ReplacesContext():
 			compacted = true
 		case step.Kind == core.ToolCalled:
 			checkedAt = &c.CheckedAt

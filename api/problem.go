@@ -39,18 +39,6 @@ const (
 	statusClientLeft = 499
 )
 
-var statuses = map[core.ErrorKind]int{
-	core.Malformed:    http.StatusBadRequest,
-	core.Invalid:      http.StatusUnprocessableEntity,
-	core.Unauthorized: http.StatusUnauthorized,
-	core.Forbidden:    http.StatusForbidden,
-	core.NotFound:     http.StatusNotFound,
-	core.Conflict:     http.StatusConflict,
-	core.TooLarge:     http.StatusRequestEntityTooLarge,
-	core.TooMany:      http.StatusTooManyRequests,
-	core.Unavailable:  http.StatusServiceUnavailable,
-}
-
 func (p *Problem) Error() string { return p.Detail }
 
 // GetStatus implements huma.StatusError.
@@ -80,7 +68,7 @@ func problemOf(ctx context.Context, err error) *Problem {
 		slog.Error("a request failed", "error", err)
 		return newProblem(http.StatusInternalServerError, "something went wrong on the server, whose log says what")
 	}
-	p := newProblem(statuses[public.Kind], public.Error())
+	p := newProblem(public.Kind.Status(), public.Error())
 	if public.Field != "" {
 		p.Errors = []FieldError{{public.Field, public.Message}}
 	}

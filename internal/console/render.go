@@ -70,18 +70,12 @@ func (c *console) render(v *visit, name, title string, data any) (err error) {
 	return nil
 }
 
-var statuses = map[core.ErrorKind]int{
-	core.Malformed: http.StatusBadRequest, core.Invalid: http.StatusUnprocessableEntity, core.Unauthorized: http.StatusUnauthorized,
-	core.Forbidden: http.StatusForbidden, core.NotFound: http.StatusNotFound, core.Conflict: http.StatusConflict,
-	core.TooLarge: http.StatusRequestEntityTooLarge, core.TooMany: http.StatusTooManyRequests, core.Unavailable: http.StatusServiceUnavailable,
-}
-
 // fail shows an error. Only a core.Error's words reach the visitor.
 func (c *console) fail(v *visit, err error) {
 	var message string
 	switch public, ok := errors.AsType[*core.Error](err); {
 	case ok:
-		v.status, message = statuses[public.Kind], sentence(public)
+		v.status, message = public.Kind.Status(), sentence(public)
 	case v.Context().Err() != nil:
 		return
 	case store.Down(err):

@@ -5,10 +5,11 @@ package core
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 )
 
-// ErrorKind says whose fault an error is. The API maps each kind to one status.
+// ErrorKind says whose fault an error is.
 type ErrorKind string
 
 // The kinds of error that a caller can be shown.
@@ -23,6 +24,21 @@ const (
 	TooMany      ErrorKind = "too_many"
 	Unavailable  ErrorKind = "unavailable"
 )
+
+var statuses = map[ErrorKind]int{
+	Malformed:    http.StatusBadRequest,
+	Invalid:      http.StatusUnprocessableEntity,
+	Unauthorized: http.StatusUnauthorized,
+	Forbidden:    http.StatusForbidden,
+	NotFound:     http.StatusNotFound,
+	Conflict:     http.StatusConflict,
+	TooLarge:     http.StatusRequestEntityTooLarge,
+	TooMany:      http.StatusTooManyRequests,
+	Unavailable:  http.StatusServiceUnavailable,
+}
+
+// Status is the HTTP status that the API and the console answer this kind with.
+func (k ErrorKind) Status() int { return statuses[k] }
 
 // Error is an error whose message is written for the caller. Any other error is private and only logged.
 type Error struct {

@@ -37,9 +37,7 @@ type jobRun struct {
 func (r *jobRun) runAgent(ctx workflow.Context) error {
 	r.Phase = "running"
 	// The run reads PostgreSQL afresh, which covers every signal so far.
-	for r.wake.Len() > 0 {
-		r.wake.ReceiveAsync(nil)
-	}
+	r.dropSignals()
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		Summary:             r.job.Agent,
 		StartToCloseTimeout: 25 * time.Hour, // beyond the longest timeout_seconds, which the run enforces itself
@@ -47,6 +45,12 @@ func (r *jobRun) runAgent(ctx workflow.Context) error {
 		RetryPolicy:         persistent,
 	})
 	return r.record(ctx, workflow.ExecuteActivity(ctx, act.RunAgent, r.job))
+}
+
+func (r *jobRun) dropSignals() {
+	for r.wake.Len() > 0 {
+		r.wake.ReceiveAsync(nil)
+	}
 }
 
 // wait holds no worker slot. It ends on a signal, at the wait's time, or on a cancellation.
@@ -123,6 +127,7 @@ func (r *jobRun) deliverOwed(ctx workflow.Context) {
 // close gives the workflow the job's own final state. A callback's fate does not change it.
 func (r *jobRun) close() (Status, error) {
 	r.Phase, r.Owed = "done", nil
+	r.dropSignals()
 	switch r.Progress.Status {
 	case core.Failed:
 		return r.Status, temporal.NewNonRetryableApplicationError("the job failed", string(r.ErrorCode), nil, r.Status)

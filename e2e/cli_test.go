@@ -116,6 +116,8 @@ func TestCLIExitCodesSayWhatBecameOfAJob(t *testing.T) {
 	assert.Equal(t, "refunded", user.exits(0, "jobs", "get", held[1], "--wait", "--json").get("result.text"))
 	assert.Contains(t, user.exits(1, "jobs", "deny", held[1], held[2]).err, "409")
 
+	assert.Contains(t, user.exits(0, "jobs", "cancel", held[1]).out, "had already completed")
+
 	id := strings.TrimSpace(user.exits(0, append(run, "--detach")...).out)
 	user.exits(0, "jobs", "cancel", id)
 	assert.Regexp(t, `Status +cancelled`, user.exits(4, "jobs", "get", id, "--wait").out)

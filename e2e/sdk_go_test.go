@@ -126,7 +126,12 @@ func TestGoSDKResumesAStreamAndRunsEachClientToolOnce(t *testing.T) {
 	t.Parallel()
 	p := stack.Project(t)
 	p.Agent("desk", nil, harness.CallThenRelay("look", `{"id":9007199254740993}`))
+	var back atomic.Bool
 	client := goSDKThrough(t, p, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		if strings.HasSuffix(r.URL.Path, "/events") && !back.Swap(true) {
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
 		// The first connection stays until the tool has been asked for: it is offered only while a client is connected.
 		if strings.HasSuffix(r.URL.Path, "/events") {
 			w = goSDKCutter{w, new(0)}
@@ -135,6 +140,7 @@ func TestGoSDKResumesAStreamAndRunsEachClientToolOnce(t *testing.T) {
 		}
 		server.ServeHTTP(w, r)
 	})
+	client.Patience = time.Millisecond // a job that is followed is waited for all the same
 	var runs atomic.Int32
 	look := nightshift.Func("look", "Looks.", `{"type":"object"}`, func(_ context.Context, in struct{ ID int64 }) (M, error) {
 		runs.Add(1)

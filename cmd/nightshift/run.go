@@ -22,7 +22,7 @@ func runCommand() *cobra.Command {
 		if run.Submission.Inputs, err = cli.ParseInputs(inputs); err != nil {
 			return err
 		}
-		if run.Submission.Query, err = cli.ReadQuery(args[1:], os.Stdin); err != nil {
+		if run.Submission.Query, err = cli.ReadQuery(ctx, args[1:], os.Stdin); err != nil {
 			return err
 		}
 		return s.Run(ctx, run)

@@ -67,6 +67,9 @@ func (s Session) CancelJob(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
+	if job.Final() && job.Status != nightshift.StatusCancelled {
+		return s.show(job, fmt.Sprintf("Job %s had already %s, and that stands.\n", job.JobID, job.Status))
+	}
 	return s.show(job, fmt.Sprintf("Job %s is %s.\n", job.JobID, job.Status))
 }
 

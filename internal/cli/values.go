@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"io"
 	"strings"
@@ -58,10 +59,18 @@ func ParseInputs(pairs []string) (map[string]any, error) {
 }
 
 // ReadQuery joins the words or, for "-", reads in.
-func ReadQuery(words []string, in io.Reader) (string, error) {
+func ReadQuery(ctx context.Context, words []string, in io.Reader) (string, error) {
 	query := strings.Join(words, " ")
 	if query == "-" {
-		content, err := io.ReadAll(io.LimitReader(in, maxQuery+1))
+		// A read from a terminal cannot be interrupted, and one from a pipe can.
+		from, to := io.Pipe()
+		defer from.Close()
+		defer context.AfterFunc(ctx, func() { to.CloseWithError(ctx.Err()) })()
+		go func() {
+			_, err := io.Copy(to, io.LimitReader(in, maxQuery+1))
+			to.CloseWithError(err)
+		}()
+		content, err := io.ReadAll(from)
 		if err != nil {
 			return "", err
 		}

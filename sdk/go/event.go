@@ -22,15 +22,9 @@ type Event struct {
 	ID    int
 	Type  string
 	Entry *Entry
+	// Delta is a piece of a reply that is still being written. Pieces can be missed: the message event has it all.
 	Delta *TextDelta
 	Job   *Job
-}
-
-// TextDelta is a piece of a reply that is still being written. Pieces can be missed: the message event has it all.
-type TextDelta struct {
-	Text string `json:"text"`
-	// Reset means that the model call starts again: drop the text since the last stored event.
-	Reset bool `json:"reset"`
 }
 
 // readEvents yields each whole event, and just ends when the connection does. Its error is an event that makes no sense.

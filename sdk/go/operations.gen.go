@@ -111,7 +111,7 @@ func (c *Client) GetKey(ctx context.Context, id string) (Key, error) {
 }
 
 // UpdateKey calls PATCH /api/projects/{project_id}/keys/{id}. Rename a project key.
-func (c *Client) UpdateKey(ctx context.Context, id string, body KeyName) (Key, error) {
+func (c *Client) UpdateKey(ctx context.Context, id string, body KeyNamePatch) (Key, error) {
 	return call[Key](ctx, c, request{method: "PATCH", route: "/api/projects/{project_id}/keys/{id}", values: []string{id}, body: body})
 }
 

@@ -306,6 +306,11 @@ type KeyName struct {
 	Name string `json:"name,omitzero"`
 }
 
+// KeyNamePatch is the API's object of that name. Each field that is sent replaces the old value whole. null resets it.
+type KeyNamePatch struct {
+	Name *string `json:"name,omitzero"`
+}
+
 // MCPServer is the API's object of that name.
 type MCPServer struct {
 	CreatedAt time.Time `json:"created_at"`
@@ -575,6 +580,13 @@ type Submission struct {
 	Inputs map[string]any `json:"-"`
 	// The same key and body return the same job. Default: a new key for each call, kept across its retries.
 	IdempotencyKey string `json:"-"`
+}
+
+// TextDelta is the API's object of that name.
+type TextDelta struct {
+	// The model call starts again: drop the text since the last stored event.
+	Reset bool   `json:"reset"`
+	Text  string `json:"text"`
 }
 
 // Token is the API's object of that name.

@@ -31,7 +31,7 @@ func (t *tour) publish(ctx context.Context) error {
 	t.routes.Handle("POST /tools/"+tool, t.shop.watch(t.shop.CancelOrder(published.Secret)))
 	t.line("tool", published.Name+" at "+published.URL)
 	t.line("shop", "holds the tool's secret, and checks each call's signature and who owns the order")
-	_, err = t.project.PutAgent(ctx, agent, nightshift.AgentSpec{Instructions: instructions, MaxSteps: 5, TimeoutSeconds: 180})
+	_, err = t.project.PutAgent(ctx, agent, nightshift.AgentSpec{Instructions: instructions, MaxSteps: 5, TimeoutSeconds: 900})
 	return err
 }
 

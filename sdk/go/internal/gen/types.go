@@ -41,7 +41,7 @@ func types(doc document) string {
 	var out, constants strings.Builder
 	out.WriteString("import (\n\"encoding/json\"\n\"time\"\n)\n")
 	for name, s := range sorted(doc.Components.Schemas) {
-		if s.Properties["next_cursor"] != nil || name == "TextDelta" {
+		if s.Properties["next_cursor"] != nil {
 			continue
 		}
 		fmt.Fprintf(&out, "\n%stype %s struct {\n", comment(name, "is the API's object of that name.", s.Description), name)

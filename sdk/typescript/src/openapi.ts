@@ -1347,6 +1347,10 @@ export interface components {
         KeyName: {
             name?: string;
         };
+        /** @description Each field that is sent replaces the old value whole. null resets it. */
+        KeyNamePatch: {
+            name?: string | null;
+        };
         MCPServer: {
             /** Format: date-time */
             created_at: string;
@@ -1362,11 +1366,11 @@ export interface components {
             /** @description Sent with every request. Secret. */
             headers?: {
                 [key: string]: string;
-            };
+            } | null;
             /** @description Its tools are named NAME__TOOL. */
-            name?: string;
+            name?: string | null;
             /** @description Its streamable HTTP endpoint. */
-            url?: string;
+            url?: string | null;
         };
         MCPServerSpec: {
             /** @description Sent with every request. Secret. */
@@ -1559,13 +1563,13 @@ export interface components {
         /** @description Each field that is sent replaces the old value whole. null resets it. */
         ProjectSettingsPatch: {
             /** @description Browser origins that may call /v1 with a token. Default: none. */
-            cors_origins?: string[];
-            name?: string;
+            cors_origins?: string[] | null;
+            name?: string | null;
             /**
              * Format: int64
              * @description Delete sessions, with their jobs, this long after their last turn. 0 keeps them.
              */
-            retention_days?: number;
+            retention_days?: number | null;
         };
         Query: {
             /** @description A facility's CMS Certification Number: six characters, leading zeros included. */
@@ -1643,25 +1647,25 @@ export interface components {
         };
         /** @description Each field that is sent replaces the old value whole. null resets it. */
         SchedulePatch: {
-            agent?: string;
-            callback_secret?: string;
-            callback_url?: string;
+            agent?: string | null;
+            callback_secret?: string | null;
+            callback_url?: string | null;
             /** @description Five fields, as in Unix cron. */
-            cron?: string;
+            cron?: string | null;
             /** @description The agent's own inputs. */
             inputs?: {
                 [key: string]: unknown;
-            };
+            } | null;
             metadata?: {
                 [key: string]: unknown;
-            };
-            name?: string;
-            query?: string;
+            } | null;
+            name?: string | null;
+            query?: string | null;
             /** @description A run that cannot reach one of these fails at once. */
-            required_tools?: string[];
+            required_tools?: string[] | null;
             run_as?: components["schemas"]["Grant"];
             /** @description An IANA name, such as Europe/Berlin. */
-            timezone?: string;
+            timezone?: string | null;
         };
         ScheduleSpec: {
             agent: string;
@@ -1826,25 +1830,25 @@ export interface components {
         };
         /** @description Each field that is sent replaces the old value whole. null resets it. */
         TriggerPatch: {
-            agent?: string;
-            callback_secret?: string;
-            callback_url?: string;
+            agent?: string | null;
+            callback_secret?: string | null;
+            callback_url?: string | null;
             /** @description The agent's own inputs. */
             inputs?: {
                 [key: string]: unknown;
-            };
+            } | null;
             metadata?: {
                 [key: string]: unknown;
-            };
-            name?: string;
-            query?: string;
+            } | null;
+            name?: string | null;
+            query?: string | null;
             /**
              * Format: int64
              * @description For each API process. Default 300.
              */
-            rate_limit_per_minute?: number;
+            rate_limit_per_minute?: number | null;
             /** @description A run that cannot reach one of these fails at once. */
-            required_tools?: string[];
+            required_tools?: string[] | null;
             run_as?: components["schemas"]["Grant"];
         };
         TriggerRequest: {
@@ -1966,23 +1970,23 @@ export interface components {
              * Format: int64
              * @description An approval counts as denied after this. Default: 24 hours.
              */
-            approval_timeout_seconds?: number;
+            approval_timeout_seconds?: number | null;
             /** @description Tells the model when to call the tool. */
-            description?: string;
+            description?: string | null;
             /** @description The handler deduplicates on call_id, so a call may be retried. */
-            idempotent?: boolean;
-            name?: string;
+            idempotent?: boolean | null;
+            name?: string | null;
             /** @description JSON Schema of the arguments, which are an object. Default: no arguments. */
             parameters?: {
                 [key: string]: unknown;
-            };
-            requires_approval?: boolean;
+            } | null;
+            requires_approval?: boolean | null;
             /**
              * Format: int64
              * @description Default 30.
              */
-            timeout_seconds?: number;
-            url?: string;
+            timeout_seconds?: number | null;
+            url?: string | null;
         };
         WebhookToolSpec: {
             /**
@@ -2500,7 +2504,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["KeyName"];
+                "application/json": components["schemas"]["KeyNamePatch"];
             };
         };
         responses: {
@@ -4151,7 +4155,11 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": string;
+                    "text/event-stream": {
+                        data?: string;
+                        event?: string;
+                        id?: string;
+                    };
                 };
             };
             /** @description Error */
@@ -4325,7 +4333,11 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": string;
+                    "text/event-stream": {
+                        data?: string;
+                        event?: string;
+                        id?: string;
+                    };
                 };
             };
             /** @description Accepted */

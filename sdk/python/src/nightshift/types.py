@@ -311,6 +311,10 @@ class KeyName(TypedDict):
     name: NotRequired[str]
 
 
+class KeyNamePatch(TypedDict):
+    name: NotRequired[str | None]
+
+
 class MCPServer(TypedDict):
     created_at: str
     header_names: list[str]
@@ -323,15 +327,15 @@ class MCPServer(TypedDict):
 
 
 class MCPServerPatch(TypedDict):
-    headers: NotRequired[dict[str, str]]
+    headers: NotRequired[dict[str, Any] | None]
     """
     Sent with every request. Secret.
     """
-    name: NotRequired[str]
+    name: NotRequired[str | None]
     """
     Its tools are named NAME__TOOL.
     """
-    url: NotRequired[str]
+    url: NotRequired[str | None]
     """
     Its streamable HTTP endpoint.
     """
@@ -508,12 +512,12 @@ class ProjectEvent(TypedDict):
 
 
 class ProjectSettingsPatch(TypedDict):
-    cors_origins: NotRequired[list[str]]
+    cors_origins: NotRequired[list[str] | None]
     """
     Browser origins that may call /v1 with a token. Default: none.
     """
-    name: NotRequired[str]
-    retention_days: NotRequired[int]
+    name: NotRequired[str | None]
+    retention_days: NotRequired[int | None]
     """
     Delete sessions, with their jobs, this long after their last turn. 0 keeps them.
     """
@@ -608,26 +612,26 @@ class Schedule(TypedDict):
 
 
 class SchedulePatch(TypedDict):
-    agent: NotRequired[str]
-    callback_secret: NotRequired[str]
-    callback_url: NotRequired[str]
-    cron: NotRequired[str]
+    agent: NotRequired[str | None]
+    callback_secret: NotRequired[str | None]
+    callback_url: NotRequired[str | None]
+    cron: NotRequired[str | None]
     """
     Five fields, as in Unix cron.
     """
-    inputs: NotRequired[dict[str, Any]]
+    inputs: NotRequired[dict[str, Any] | None]
     """
     The agent's own inputs.
     """
-    metadata: NotRequired[dict[str, Any]]
-    name: NotRequired[str]
-    query: NotRequired[str]
-    required_tools: NotRequired[list[str]]
+    metadata: NotRequired[dict[str, Any] | None]
+    name: NotRequired[str | None]
+    query: NotRequired[str | None]
+    required_tools: NotRequired[list[str] | None]
     """
     A run that cannot reach one of these fails at once.
     """
     run_as: NotRequired[Grant]
-    timezone: NotRequired[str]
+    timezone: NotRequired[str | None]
     """
     An IANA name, such as Europe/Berlin.
     """
@@ -790,21 +794,21 @@ class TriggerAnswer(TypedDict):
 
 
 class TriggerPatch(TypedDict):
-    agent: NotRequired[str]
-    callback_secret: NotRequired[str]
-    callback_url: NotRequired[str]
-    inputs: NotRequired[dict[str, Any]]
+    agent: NotRequired[str | None]
+    callback_secret: NotRequired[str | None]
+    callback_url: NotRequired[str | None]
+    inputs: NotRequired[dict[str, Any] | None]
     """
     The agent's own inputs.
     """
-    metadata: NotRequired[dict[str, Any]]
-    name: NotRequired[str]
-    query: NotRequired[str]
-    rate_limit_per_minute: NotRequired[int]
+    metadata: NotRequired[dict[str, Any] | None]
+    name: NotRequired[str | None]
+    query: NotRequired[str | None]
+    rate_limit_per_minute: NotRequired[int | None]
     """
     For each API process. Default 300.
     """
-    required_tools: NotRequired[list[str]]
+    required_tools: NotRequired[list[str] | None]
     """
     A run that cannot reach one of these fails at once.
     """
@@ -922,29 +926,29 @@ class WebhookTool(TypedDict):
 
 
 class WebhookToolPatch(TypedDict):
-    approval_timeout_seconds: NotRequired[int]
+    approval_timeout_seconds: NotRequired[int | None]
     """
     An approval counts as denied after this. Default: 24 hours.
     """
-    description: NotRequired[str]
+    description: NotRequired[str | None]
     """
     Tells the model when to call the tool.
     """
-    idempotent: NotRequired[bool]
+    idempotent: NotRequired[bool | None]
     """
     The handler deduplicates on call_id, so a call may be retried.
     """
-    name: NotRequired[str]
-    parameters: NotRequired[dict[str, Any]]
+    name: NotRequired[str | None]
+    parameters: NotRequired[dict[str, Any] | None]
     """
     JSON Schema of the arguments, which are an object. Default: no arguments.
     """
-    requires_approval: NotRequired[bool]
-    timeout_seconds: NotRequired[int]
+    requires_approval: NotRequired[bool | None]
+    timeout_seconds: NotRequired[int | None]
     """
     Default 30.
     """
-    url: NotRequired[str]
+    url: NotRequired[str | None]
 
 
 class WebhookToolSpec(TypedDict):

@@ -137,7 +137,7 @@ func TestStreamLeftOpenAfterItsEnd(t *testing.T) {
 func TestWrongAddressIsRejected(t *testing.T) {
 	both(t, func(t *testing.T, name string) {
 		elsewhere := listen(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("followed a redirect") }))
-		for _, h := range []http.Handler{http.RedirectHandler(elsewhere, 307), answering("<html>hello</html>"), answering(`{"hello":1}`), http.NotFoundHandler()} {
+		for _, h := range []http.Handler{http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect), answering("<html>hello</html>"), answering(`{"hello":1}`), http.NotFoundHandler()} {
 			_, err := once(t, serve(t, h), ask(name))
 			assert.Equal(t, model.Rejected, failureOf(t, err).Kind)
 		}
@@ -188,7 +188,7 @@ func TestReasonHoldsNoCredential(t *testing.T) {
 	both(t, func(t *testing.T, name string) {
 		url := listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			user, password, _ := r.BasicAuth()
-			http.Error(w, strings.Join([]string{r.Header.Get("Authorization"), r.Header.Get("X-Api-Key"), user, password, r.URL.String()}, "|"), 401)
+			http.Error(w, strings.Join([]string{r.Header.Get("Authorization"), r.Header.Get("X-Api-Key"), user, password, r.URL.String()}, "|"), http.StatusUnauthorized)
 		}))
 		url = strings.Replace(url, "//", "//SECRETuser:SECRET%2Fword@", 1) + "/v1/?key=SECRETquery"
 		_, err := once(t, New(Config{OpenAIBaseURL: url, AnthropicBaseURL: url, OpenAIKey: "SECRETkey\n", AnthropicKey: " SECRETkey"}), ask(name))

@@ -1,8 +1,10 @@
 package operations
 
 import (
+	"context"
 	"encoding/hex"
 	"io"
+	"net"
 	"net/http"
 	"syscall"
 	"testing"
@@ -10,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	collector "go.opentelemetry.io/proto/otlp/collector/trace/v1"
+	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/nightshift-agents/nightshift/e2e/harness"
@@ -61,4 +64,35 @@ func TestWrongTraceSettingsStopStartUp(t *testing.T) {
 	s, exports := newSite(t), harness.Listen(t, nil).URL
 	s.with(env{"OTEL_EXPORTER_OTLP_ENDPOINT": exports[len("http://"):]}).refuses("api", "OTEL_EXPORTER_OTLP_ENDPOINT")
 	s.with(env{"OTEL_EXPORTER_OTLP_ENDPOINT": exports, "OTEL_EXPORTER_OTLP_PROTOCOL": "http/json"}).refuses("api", "OTEL_EXPORTER_OTLP_PROTOCOL")
+}
+
+type grpcCollector struct {
+	collector.UnimplementedTraceServiceServer
+	exports chan *collector.ExportTraceServiceRequest
+}
+
+func (c grpcCollector) Export(_ context.Context, export *collector.ExportTraceServiceRequest) (*collector.ExportTraceServiceResponse, error) {
+	c.exports <- export
+	return &collector.ExportTraceServiceResponse{}, nil
+}
+
+func TestTracesGoByGRPCToo(t *testing.T) {
+	t.Parallel()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	server, received := grpc.NewServer(), grpcCollector{exports: make(chan *collector.ExportTraceServiceRequest, 16)}
+	collector.RegisterTraceServiceServer(server, received)
+	go func() { _ = server.Serve(listener) }()
+	defer server.Stop()
+
+	api := newSite(t).with(env{
+		"OTEL_EXPORTER_OTLP_ENDPOINT": "http://" + listener.Addr().String(), "OTEL_EXPORTER_OTLP_PROTOCOL": "grpc", "OTEL_SERVICE_NAME": "front-door",
+	}).start("api")
+	harness.Client{T: t, URL: api.api}.Get("/v1/sessions").Want(401)
+	require.Zero(t, api.Stop(syscall.SIGTERM))
+
+	require.NotEmpty(t, received.exports)
+	export := (<-received.exports).String()
+	assert.Contains(t, export, "GET /v1/sessions")
+	assert.Contains(t, export, "front-door")
 }

@@ -3,11 +3,8 @@ package operations
 
 import (
 	"crypto/rand"
-	"flag"
-	"fmt"
 	"maps"
 	"net/url"
-	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -31,19 +28,7 @@ type (
 	env = map[string]string
 )
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("test.parallel", "4"); err != nil {
-		panic(err)
-	}
-	var err error
-	if stack, err = harness.Start(nil); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	code := m.Run()
-	stack.Close()
-	os.Exit(code)
-}
+func TestMain(m *testing.M) { harness.Main(m, &stack, 4) }
 
 // site is a deployment of one test's own: an empty database and a new namespace.
 type site struct {

@@ -3,14 +3,12 @@ package console_test
 import (
 	"crypto/hmac"
 	"crypto/sha256"
-	"flag"
 	"fmt"
 	"html"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -24,25 +22,7 @@ var stack *harness.Stack
 
 type M = harness.M
 
-func TestMain(m *testing.M) {
-	// The tests mostly wait, so several can run at once on few cores.
-	if err := flag.Set("test.parallel", "6"); err != nil {
-		panic(err)
-	}
-	var err error
-	if stack, err = harness.Start(nil); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	code := m.Run()
-	for line := range strings.Lines(stack.Log()) {
-		if code != 0 && strings.Contains(line, "level=ERROR") {
-			fmt.Fprint(os.Stderr, line)
-		}
-	}
-	stack.Close()
-	os.Exit(code)
-}
+func TestMain(m *testing.M) { harness.Main(m, &stack, 6) }
 
 // visitor is a browser without JavaScript.
 type visitor struct {

@@ -67,7 +67,7 @@ services:
   postgres:
     image: postgres:17.11-bookworm
     restart: unless-stopped
-    # Each Nightshift process opens up to 18 connections, and each of Temporal's four services up to 30.
+    # Each Nightshift process opens up to 19 connections, and each of Temporal's four services up to 30.
     command: [postgres, -c, max_connections=300]
     shm_size: 256mb
     environment:

@@ -1,4 +1,4 @@
-// Run from the repository's root, so that it also reaches the example shop.
+// Run from the repository's root, so that it also reaches the example shop and the console.
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
@@ -8,6 +8,7 @@ export default defineConfig(
   globalIgnores(["**/dist/"]),
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["internal/console/**/*.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["**/*.ts"],
     extends: [ts.configs.recommendedTypeChecked],

@@ -23,7 +23,8 @@ const page = (token) => `<script type="module">
   main().then(report, report);
 </script>`;
 
-const skip = live.skip || (process.env.CI !== "true" && spawnSync("chromium", ["--version"]).error && "needs chromium in PATH");
+const skip =
+  live.skip || (process.env.CI !== "true" && spawnSync("chromium", ["--version"]).error && "needs chromium in PATH");
 
 test("a page on another origin streams a job with a token", { skip }, async (t) => {
   const html = page(await mint());

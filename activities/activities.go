@@ -18,7 +18,7 @@ import (
 // A dead worker's job moves on within HeartbeatTimeout and one retry interval.
 // Each heartbeat is a write on Temporal, so a run sends them from a ticker and a short run sends none.
 const (
-	HeartbeatTimeout  = 15 * time.Second
+	HeartbeatTimeout  = 17 * time.Second
 	HeartbeatInterval = 7 * time.Second
 )
 

@@ -11,6 +11,8 @@ import (
 	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/log"
+
+	"github.com/nightshift-agents/nightshift/worker"
 )
 
 // dialTemporal refuses wrong settings. A process with no worker starts even if Temporal is away,
@@ -19,6 +21,7 @@ func (s *Server) dialTemporal(ctx context.Context, roles Roles) (client.Client, 
 	opts := s.cfg.Temporal
 	opts.Logger = log.NewStructuredLogger(slog.New(warningsOnly{slog.Default().Handler()}))
 	opts.MetricsHandler = sdkMetrics{}
+	worker.Connect(&opts)
 	engine, err := client.NewLazyClient(opts)
 	if err != nil {
 		return nil, fmt.Errorf("check the TEMPORAL_ settings: %w", err)

@@ -28,6 +28,13 @@ var errRepeat = errors.New("repeated request")
 // CreateJob stores a job, or returns the one that an earlier request with one of its receipts made.
 // Once it has returned, the job will reach a final state.
 func (s *Store) CreateJob(ctx context.Context, n core.NewJob) (job core.Job, err error) {
+	if n.Source != core.FromSchedule && len(n.Receipts) == 0 && n.SessionID == uuid.Nil && n.Stillborn == nil {
+		// Nothing has to be read first, so one round trip does.
+		batch, after := &pgx.Batch{}, &effects{start: []core.JobRef{{ID: n.ID, Project: n.ProjectID, Agent: n.Plan.Agent.Name}}}
+		s.queueJob(batch, after, n, 1, &job)
+		err = s.send(ctx, batch, after)
+		return job, err
+	}
 	var earlier uuid.UUID
 	err = s.transact(ctx, func(tx tx) (err error) {
 		if earlier, err = claimReceipts(ctx, tx, n); err != nil {

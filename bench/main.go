@@ -39,7 +39,7 @@ func main() {
 	asJSON := flag.Bool("json", false, "print a list of {name, ours, baseline, ratio}; a ratio above 1 is in Nightshift's favour")
 	names := flag.String("run", defaultSuites, "all, or some of "+strings.Join(suiteNames(), ","))
 	flag.IntVar(&opts.rounds, "rounds", 3, "how often each contestant's rate is taken; the median counts")
-	flag.DurationVar(&opts.spell, "time", 10*time.Second, "how long jobs are submitted for one rate")
+	flag.DurationVar(&opts.spell, "time", 8*time.Second, "how long jobs are submitted for one rate")
 	flag.Float64Var(&opts.scale, "scale", 1, "multiplies every count of jobs, streams and rows")
 	flag.StringVar(&opts.python, "python", "", "for the aegra suite: a Python that has bench/aegra/requirements.txt installed")
 	flag.Parse()

@@ -14,13 +14,11 @@ import (
 const window = 16
 
 // A batch that keeps Temporal or the workers busy slows everyone, however fair the queue. So while another project
-// is a light user, a batch spaces its starts out until they are nearly as quick as on an idle system.
+// is a light user, a batch spaces its starts out until they take at most half again their best time.
 const (
 	// A light user has sent a job within courtesy, and fewer than a batch that yields may start.
 	courtesy  = 10 * time.Second
 	lightJobs = int(courtesy / maxGap)
-	// slowStart is how many times its best time a start takes on a busy system.
-	slowStart = 2
 	gapStep   = time.Millisecond
 	// maxGap leaves a batch 20 starts a second, whatever else makes them slow.
 	maxGap = 50 * time.Millisecond
@@ -96,7 +94,7 @@ func (l *lanes) done(job core.JobRef, took time.Duration) {
 	switch {
 	case took == 0:
 		return
-	case l.best == 0 || took < l.best/slowStart:
+	case l.best == 0 || took < l.best/2:
 		l.best = took
 	case took < l.best:
 		l.best -= l.best / 50
@@ -106,7 +104,7 @@ func (l *lanes) done(job core.JobRef, took time.Duration) {
 	switch {
 	case !l.yielding:
 		own.gap = 0
-	case took > slowStart*l.best && own.isBatch():
+	case took > l.best*3/2 && own.isBatch():
 		own.gap = min(own.gap+gapStep, maxGap)
 	default:
 		own.gap = max(own.gap-gapStep, 0)

@@ -23,6 +23,9 @@ func serveCommand(name, short string, roles server.Roles) *cobra.Command {
 				if err != nil {
 					return err
 				}
+				if env["GOGC"] == "" {
+					go server.PaceCollector(cmd.Context())
+				}
 				slog.Info("ready", "version", server.Version, "api", run.APIURL, "worker", roles.Worker, "ops", run.OpsURL)
 				return run.Wait(cmd.Context())
 			})

@@ -25,17 +25,17 @@ type Checkpoint struct {
 // Append stores a checkpoint and refreshes the lease's conditions. It stores nothing, and returns
 // core.ErrFenced, core.ErrStale or core.ErrAnswered, if the run no longer knows the truth.
 func (s *Store) Append(ctx context.Context, lease *Lease, c Checkpoint) error {
-	batch, after := &pgx.Batch{}, &effects{}
-	s.queueCheckpoint(batch, after, lease, c)
 	var err error
-	if !slices.ContainsFunc(c.Steps, hasConsequences) {
-		err = s.send(ctx, batch, after)
-	} else {
+	if slices.ContainsFunc(c.Steps, hasConsequences) {
 		err = s.transact(ctx, func(tx tx) error {
 			batch := &pgx.Batch{}
 			s.queueCheckpoint(batch, tx.effects, lease, c)
 			return tx.SendBatch(ctx, batch).Close()
 		})
+	} else {
+		batch, after := &pgx.Batch{}, &effects{}
+		s.queueCheckpoint(batch, after, lease, c)
+		err = s.send(ctx, batch, after)
 	}
 	switch {
 	case sqlState(err) == uniqueViolation:

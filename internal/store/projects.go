@@ -14,12 +14,16 @@ const projectColumns = "id, name, cors_origins, retention_days, created_at"
 
 var errNoProject = core.Errorf(core.NotFound, "there is no such project")
 
+func missingProject(err error) error {
+	if errors.Is(err, pgx.ErrNoRows) {
+		return errNoProject
+	}
+	return err
+}
+
 func scanProject(row pgx.Row) (p core.Project, err error) {
 	err = row.Scan(&p.ID, &p.Name, &p.CORSOrigins, &p.RetentionDays, &p.CreatedAt)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return p, errNoProject
-	}
-	return p, err
+	return p, missingProject(err)
 }
 
 // CreateProject stores a project with default settings.
@@ -65,13 +69,13 @@ func (s *Store) AllowsOrigin(ctx context.Context, project uuid.UUID, origin stri
 // Revision is a number that rises whenever the project's agents, tools or MCP servers change.
 func (s *Store) Revision(ctx context.Context, project uuid.UUID) (revision int64, err error) {
 	err = s.pool.QueryRow(ctx, "SELECT revision FROM projects WHERE id = $1", project).Scan(&revision)
-	return revision, missing(err, "%s", errNoProject.Message)
+	return revision, missingProject(err)
 }
 
 // EventsHook returns where a project's events go, or nil.
 func (s *Store) EventsHook(ctx context.Context, project uuid.UUID) (hook *core.EventsHook, err error) {
 	err = s.pool.QueryRow(ctx, "SELECT events_hook FROM projects WHERE id = $1", project).Scan(s.opened(&hook))
-	return hook, missing(err, "%s", errNoProject.Message)
+	return hook, missingProject(err)
 }
 
 // UpdateEventsHook replaces the hook with what change returns. Either may be nil.
@@ -79,7 +83,7 @@ func (s *Store) UpdateEventsHook(ctx context.Context, project uuid.UUID, change 
 	return s.transact(ctx, func(tx tx) error {
 		var hook *core.EventsHook
 		if err := tx.QueryRow(ctx, "SELECT events_hook FROM projects WHERE id = $1 FOR NO KEY UPDATE", project).Scan(s.opened(&hook)); err != nil {
-			return missing(err, "%s", errNoProject.Message)
+			return missingProject(err)
 		}
 		hook, err := change(hook)
 		if err != nil {

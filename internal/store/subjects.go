@@ -19,7 +19,7 @@ func (s *Store) Subject(ctx context.Context, project uuid.UUID, name string) (co
 		SELECT d.disabled_at FROM projects p LEFT JOIN disabled_subjects d ON d.project_id = p.id AND d.subject = $2 WHERE p.id = $1`,
 		project, name).Scan(&subject.DisabledAt)
 	subject.Disabled = subject.DisabledAt != nil
-	return subject, missing(err, "%s", errNoProject.Message)
+	return subject, missingProject(err)
 }
 
 // DisabledSubjects returns a page of the subjects that are disabled.

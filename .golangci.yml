@@ -3,10 +3,13 @@ run:
   timeout: 30m
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, depguard, errorlint, misspell, nolintlint, revive, unconvert, usestdlibvars]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, exhaustive, misspell, nolintlint, revive, unconvert, usestdlibvars]
   exclusions:
     presets: [std-error-handling]
   settings:
+    exhaustive:
+      # A switch is checked if it is marked exhaustive:enforce.
+      explicit-exhaustive-switch: true
     misspell:
       ignore-rules: [cancelled, cancelling]
     depguard:
@@ -21,7 +24,7 @@ linters:
             - {pkg: github.com/nightshift-agents/nightshift/internal/devstack, desc: imports point toward core}
         # The API, the console and the CLI.
         interfaces:
-          files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**", "!**/api/**"]
+          files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**", "!**/api/**", "!**/internal/cli/**"]
           deny:
             - {pkg: github.com/nightshift-agents/nightshift/api, desc: imports point toward core}
             - {pkg: github.com/nightshift-agents/nightshift/internal/console, desc: imports point toward core}
@@ -35,32 +38,32 @@ linters:
             - {pkg: github.com/nightshift-agents/nightshift/activities, desc: imports point toward core}
             - {pkg: github.com/nightshift-agents/nightshift/workflows, desc: imports point toward core}
         # The use cases.
-        service:
-          files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**", "!**/api/**", "!**/internal/console/**", "!**/dispatch/**"]
+        app:
+          files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**", "!**/api/**", "!**/internal/console/**", "!**/internal/app/**"]
+          list-mode: lax
+          allow: [github.com/nightshift-agents/nightshift/internal/app/view, github.com/nightshift-agents/nightshift/internal/app/spec]
           deny:
-            - {pkg: github.com/nightshift-agents/nightshift/internal/service, desc: imports point toward core}
-        # What an activity does. Only the server puts it to use.
+            - {pkg: github.com/nightshift-agents/nightshift/internal/app, desc: imports point toward core}
+        # What a worker does. Only the server puts it to use.
         work:
           files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**"]
           deny:
-            - {pkg: github.com/nightshift-agents/nightshift/internal/runner, desc: imports point toward core}
-            - {pkg: github.com/nightshift-agents/nightshift/internal/delivery, desc: imports point toward core}
-        # What stands between the store and its users.
-        coordination:
-          files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**", "!**/dispatch/**", "!**/internal/service/**", "!**/internal/runner/**", "!**/internal/liveness/**"]
+            - {pkg: github.com/nightshift-agents/nightshift/internal/engine/runner, desc: imports point toward core}
+            - {pkg: github.com/nightshift-agents/nightshift/internal/engine/delivery, desc: imports point toward core}
+            - {pkg: github.com/nightshift-agents/nightshift/internal/engine/scheduler, desc: imports point toward core}
+        # The rest of the engine, which stands between the store and its users.
+        engine:
+          files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**", "!**/dispatch/**", "!**/internal/app/**", "!**/internal/engine/**"]
           deny:
-            - {pkg: github.com/nightshift-agents/nightshift/internal/announce, desc: imports point toward core}
-            - {pkg: github.com/nightshift-agents/nightshift/internal/liveness, desc: imports point toward core}
-            - {pkg: github.com/nightshift-agents/nightshift/internal/restore, desc: imports point toward core}
-            - {pkg: github.com/nightshift-agents/nightshift/internal/definitions, desc: imports point toward core}
+            - {pkg: github.com/nightshift-agents/nightshift/internal/engine, desc: imports point toward core}
         # The store.
         store-users:
-          files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**", "!**/dispatch/**", "!**/internal/service/**", "!**/internal/runner/**", "!**/internal/liveness/**", "!**/api/**", "!**/internal/console/**", "!**/internal/delivery/**", "!**/internal/announce/**", "!**/internal/restore/**", "!**/internal/definitions/**", "!**/internal/medcodes/**"]
+          files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**", "!**/dispatch/**", "!**/api/**", "!**/internal/console/**", "!**/internal/app/**", "!**/internal/engine/**", "!**/internal/medcodes/**"]
           deny:
             - {pkg: github.com/nightshift-agents/nightshift/internal/store, desc: imports point toward core}
         # The agent loop.
         agent-users:
-          files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**", "!**/internal/runner/**"]
+          files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**", "!**/internal/engine/runner/**"]
           deny:
             - {pkg: github.com/nightshift-agents/nightshift/internal/agent, desc: imports point toward core}
         # The code-research agent.
@@ -70,12 +73,12 @@ linters:
             - {pkg: github.com/nightshift-agents/nightshift/internal/medcodes, desc: the rest works without it}
         # Temporal itself.
         temporal:
-          files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**", "!**/dispatch/**", "!**/worker/**", "!**/activities/**", "!**/workflows/**", "!**/internal/config/**", "!**/internal/cron/**", "!**/internal/devstack/**"]
+          files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**", "!**/dispatch/**", "!**/worker/**", "!**/activities/**", "!**/workflows/**", "!**/internal/config/**", "!**/internal/platform/cron/**", "!**/internal/devstack/**"]
           deny:
             - {pkg: go.temporal.io, desc: only the Temporal side knows Temporal}
         # PostgreSQL itself.
         sql:
-          files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**", "!**/internal/store/**", "!**/internal/bus/**", "!**/internal/medcodes/**", "!**/internal/devstack/**"]
+          files: ["$all", "!$test", "!**/cmd/**", "!**/server/**", "!**/bench/**", "!**/e2e/**", "!**/internal/store/**", "!**/internal/platform/bus/**", "!**/internal/medcodes/**", "!**/internal/devstack/**"]
           deny:
             - {pkg: github.com/jackc/pgx, desc: SQL belongs in the store}
         # The remaining rules list all that a package may import.
@@ -98,7 +101,7 @@ linters:
             - github.com/google/uuid
             - github.com/jackc
             - github.com/nightshift-agents/nightshift/internal/core
-            - github.com/nightshift-agents/nightshift/internal/seal
+            - github.com/nightshift-agents/nightshift/internal/platform/seal
         # The loop knows no Temporal, no SQL and no provider.
         agent:
           list-mode: strict
@@ -109,17 +112,17 @@ linters:
             - github.com/kljensen/snowball
             - github.com/nightshift-agents/nightshift/internal/core
             - github.com/nightshift-agents/nightshift/internal/model$
-            - github.com/nightshift-agents/nightshift/internal/schema
+            - github.com/nightshift-agents/nightshift/internal/platform/schema
         # A rerun's toolbox has nothing to send a call with.
         rerun:
           list-mode: strict
-          files: ["**/internal/rerun/**", "!$test"]
+          files: ["**/internal/tool/rerun/**", "!$test"]
           allow:
             - $gostd
             - github.com/google/uuid
             - github.com/nightshift-agents/nightshift/internal/core
-            - github.com/nightshift-agents/nightshift/internal/schema
-            - github.com/nightshift-agents/nightshift/internal/view
+            - github.com/nightshift-agents/nightshift/internal/platform/schema
+            - github.com/nightshift-agents/nightshift/internal/app/view
           deny:
             - {pkg: net, desc: a rerun sends nothing}
         # The vocabulary does no I/O.

@@ -24,7 +24,7 @@ type Activities struct {
 		Attempt(ctx context.Context, delivery core.Delivery, workflowID string) (core.DeliveryReport, error)
 	}
 	Schedules interface {
-		FireSchedule(ctx context.Context, id uuid.UUID, now time.Time) (core.Firing, error)
+		Fire(ctx context.Context, id uuid.UUID, now time.Time) (core.Firing, error)
 	}
 }
 
@@ -87,7 +87,7 @@ func (a *Activities) StartScheduledJob(ctx context.Context, schedule uuid.UUID, 
 	if now := time.Now(); now.After(firedAt) {
 		firedAt = now
 	}
-	firing, err := a.Schedules.FireSchedule(ctx, schedule, firedAt)
+	firing, err := a.Schedules.Fire(ctx, schedule, firedAt)
 	return firing, private(ctx, err)
 }
 

@@ -9,9 +9,9 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 	"github.com/gin-gonic/gin"
 
+	"github.com/nightshift-agents/nightshift/internal/app"
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/medcodes"
-	"github.com/nightshift-agents/nightshift/internal/service"
 )
 
 // Gin and huma keep these settings in global variables. Package spec sets those of validation.
@@ -22,9 +22,9 @@ func init() {
 
 // Options is what the API serves.
 type Options struct {
-	Service *service.Service
-	Codes   *medcodes.Library
-	Version string
+	Services *app.Services
+	Codes    *medcodes.Library
+	Version  string
 	// Ready returns an error while the process should get no traffic.
 	Ready func(context.Context) error
 }
@@ -37,7 +37,7 @@ func New(opts Options) http.Handler {
 
 // Document returns the OpenAPI document. It needs no running service.
 func Document(version string) *huma.OpenAPI {
-	_, api := build(Options{Version: version})
+	_, api := build(Options{Services: &app.Services{}, Version: version})
 	return api.OpenAPI()
 }
 
@@ -47,7 +47,7 @@ func build(opts Options) (*gin.Engine, huma.API) {
 	engine.UseEscapedPath, engine.UnescapePathValues = true, false
 	// A redirect would turn a POST into a GET in many clients.
 	engine.RedirectTrailingSlash, engine.HandleMethodNotAllowed = false, true
-	g := guard{opts.Service, map[string]core.Permission{}, map[string]string{}}
+	g := guard{opts.Services, map[string]core.Permission{}, map[string]string{}}
 	engine.Use(observe, checkURL, g.check, readBody)
 	engine.NoRoute(func(c *gin.Context) { abort(c, core.Errorf(core.NotFound, "there is no such route: see /docs")) })
 	engine.NoMethod(func(c *gin.Context) {
@@ -55,7 +55,7 @@ func build(opts Options) (*gin.Engine, huma.API) {
 	})
 
 	api := humagin.New(engine, describeAPI(opts.Version))
-	r, s := routes{api: api, guard: g}, opts.Service
+	r, s := routes{api: api, guard: g}, opts.Services
 	jobRoutes(r, s)
 	streamRoutes(r, s)
 	rerunRoutes(r, s)
@@ -72,7 +72,7 @@ func build(opts Options) (*gin.Engine, huma.API) {
 	deliveryRoutes(r, s)
 	accessRoutes(r, s)
 	projectRoutes(r, s)
-	if opts.Codes != nil || opts.Service == nil {
+	if opts.Codes != nil || opts.Services.Jobs == nil {
 		codeRoutes(routes{api, g, "code-research"}, opts.Codes)
 	}
 	healthRoutes(r, opts.Ready)

@@ -9,8 +9,8 @@ import (
 	"github.com/gin-gonic/gin"
 	"github.com/google/uuid"
 
+	"github.com/nightshift-agents/nightshift/internal/app"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
 )
 
 type callerKey struct{}
@@ -23,7 +23,7 @@ func callerOf(ctx context.Context) core.Caller {
 
 // guard checks every request against the permission that its route needs, before the body is read.
 type guard struct {
-	service *service.Service
+	app *app.Services
 	// routes is keyed by method and Gin pattern, as in "GET /v1/sessions/:id".
 	routes map[string]core.Permission
 	// builtins names the built-in agent that a route belongs to, by the same keys. The route goes with its agent.
@@ -40,7 +40,7 @@ func (g guard) add(route string, required core.Permission) {
 func (g guard) check(c *gin.Context) {
 	forBrowsers := strings.HasPrefix(c.Request.URL.Path, "/v1/")
 	if forBrowsers && c.Request.Method == http.MethodOptions && c.GetHeader("Origin") != "" {
-		preflight(c, g.service)
+		preflight(c, g.app)
 		return
 	}
 	route := c.Request.Method + " " + c.FullPath()
@@ -51,13 +51,13 @@ func (g guard) check(c *gin.Context) {
 	}
 	caller, err := g.authenticate(c)
 	if forBrowsers {
-		allowOrigin(c, g.service, caller.ProjectID)
+		allowOrigin(c, g.app, caller.ProjectID)
 	}
 	if err == nil {
 		err = g.authorize(c, caller, required)
 	}
 	if agent := g.builtins[route]; err == nil && agent != "" {
-		err = g.service.CheckBuiltin(c.Request.Context(), caller, agent)
+		err = g.app.Definitions.CheckBuiltin(c.Request.Context(), caller, agent)
 	}
 	if err != nil {
 		abort(c, err)
@@ -73,9 +73,9 @@ func (g guard) authenticate(c *gin.Context) (core.Caller, error) {
 	scheme, token, _ := strings.Cut(c.GetHeader("Authorization"), " ")
 	switch hasToken := strings.EqualFold(scheme, "Bearer"); {
 	case key != "" && (!hasToken || strings.HasPrefix(c.FullPath(), "/api/")):
-		return g.service.AuthenticateKey(c.Request.Context(), key)
+		return g.app.Access.AuthenticateKey(c.Request.Context(), key)
 	case hasToken:
-		return g.service.AuthenticateToken(c.Request.Context(), strings.TrimSpace(token))
+		return g.app.Access.AuthenticateToken(c.Request.Context(), strings.TrimSpace(token))
 	}
 	return core.Caller{}, core.Errorf(core.Unauthorized, "send the project key in X-API-Key, or on /v1 an end-user's token in Authorization: Bearer")
 }
@@ -99,10 +99,10 @@ func (g guard) checkVisible(c *gin.Context, caller core.Caller) (err error) {
 	switch route := c.FullPath(); {
 	case strings.HasPrefix(route, ginPattern.Replace(job)):
 		id, _ := uuid.Parse(c.Param("job_id")) // A malformed id matches no row.
-		_, err = g.service.Job(c.Request.Context(), caller, id)
+		_, err = g.app.Jobs.Get(c.Request.Context(), caller, id)
 	case strings.HasPrefix(route, ginPattern.Replace(session)):
 		id, _ := uuid.Parse(c.Param("id"))
-		_, err = g.service.Session(c.Request.Context(), caller, id)
+		_, err = g.app.Jobs.Session(c.Request.Context(), caller, id)
 	}
 	return err
 }

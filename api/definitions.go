@@ -9,9 +9,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
 
+	"github.com/nightshift-agents/nightshift/internal/app"
+	"github.com/nightshift-agents/nightshift/internal/app/spec"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
-	"github.com/nightshift-agents/nightshift/internal/spec"
 )
 
 // maxApplyBody holds some thousands of definitions.
@@ -19,9 +19,9 @@ const maxApplyBody = 16 << 20
 
 const applyRoute = project + "/apply"
 
-func applyRoutes(r routes, s *service.Service) {
-	handle(r, op{"POST " + applyRoute, core.WriteDefinitions, 200, "applyDefinitions", "Make the project match a set of definitions"}, fromBody(s.Apply))
-	handle(r, op{"GET " + project + "/export", core.ReadDefinitions, 200, "exportDefinitions", "Read all of the project's definitions"}, noInput(s.Export))
+func applyRoutes(r routes, s *app.Services) {
+	handle(r, op{"POST " + applyRoute, core.WriteDefinitions, 200, "applyDefinitions", "Make the project match a set of definitions"}, fromBody(s.Definitions.Apply))
+	handle(r, op{"GET " + project + "/export", core.ReadDefinitions, 200, "exportDefinitions", "Read all of the project's definitions"}, noInput(s.Definitions.Export))
 }
 
 // schemaRoute publishes the JSON Schema of nightshift.yaml.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/nightshift-agents/nightshift/api/reference"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/webhook"
+	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 )
 
 const schemaPrefix = "#/components/schemas/"

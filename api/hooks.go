@@ -9,8 +9,9 @@ import (
 	"github.com/gin-gonic/gin"
 	"github.com/google/uuid"
 
+	"github.com/nightshift-agents/nightshift/internal/app"
+	"github.com/nightshift-agents/nightshift/internal/app/triggers"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
 )
 
 // fireInput keeps the raw request, because the signature covers its exact bytes and headers.
@@ -30,9 +31,9 @@ func (in *fireInput) Resolve(ctx huma.Context) []error {
 func isTriggerURL(c *gin.Context) bool { return c.FullPath() == "/hooks/:id/:path" }
 
 // hookRoute serves the URLs that triggers' senders post to.
-func hookRoute(r routes, s *service.Service) {
+func hookRoute(r routes, s *app.Services) {
 	answer := func(description string) *huma.Response {
-		return &huma.Response{Description: description, Content: map[string]*huma.MediaType{"application/json": {Schema: schemaOf[service.TriggerAnswer](r.api.OpenAPI())}}}
+		return &huma.Response{Description: description, Content: map[string]*huma.MediaType{"application/json": {Schema: schemaOf[triggers.TriggerAnswer](r.api.OpenAPI())}}}
 	}
 	fire := r.declare(op{"POST /hooks/{id}/{path}", public, 202, "fireTrigger", "A trigger's URL"})
 	fire.Responses = map[string]*huma.Response{
@@ -40,9 +41,9 @@ func hookRoute(r routes, s *service.Service) {
 		"200": answer("The request started no job. A Slack command or interaction always gets 200, without a body."),
 	}
 	huma.Register(r.api, fire, func(ctx context.Context, in *fireInput) (*huma.StreamResponse, error) {
-		post := service.TriggerPost{ID: in.ID, Path: in.Path, Header: in.raw.Request.Header}
+		post := triggers.TriggerPost{ID: in.ID, Path: in.Path, Header: in.raw.Request.Header}
 		post.Body, post.Unread = readLimited(in.raw, maxBody, "send less")
-		fired, err := s.FireTrigger(ctx, post)
+		fired, err := s.Triggers.Fire(ctx, post)
 		if err != nil {
 			return nil, problemOf(ctx, err)
 		}

@@ -6,9 +6,10 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/nightshift-agents/nightshift/internal/app"
+	"github.com/nightshift-agents/nightshift/internal/app/calls"
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 const job = "/v1/agents/jobs/{job_id}"
@@ -48,37 +49,37 @@ func fromJobID[O any](method func(context.Context, core.Caller, uuid.UUID) (O, e
 	return func(ctx context.Context, c core.Caller, in *byJob) (O, error) { return method(ctx, c, in.JobID) }
 }
 
-func jobRoutes(r routes, s *service.Service) {
+func jobRoutes(r routes, s *app.Services) {
 	handle(r, op{"GET /v1/agents/jobs", core.ReadJobs, 200, "listJobs", "List jobs"},
 		func(ctx context.Context, c core.Caller, in *jobsInput) (core.Page[view.Job], error) {
 			in.ToolErrors = in.HasToolErrors.given
-			return s.Jobs(ctx, c, in.JobFilter, in.Paging)
+			return s.Jobs.List(ctx, c, in.JobFilter, in.Paging)
 		})
 	handle(r, op{"GET " + job, core.ReadJobs, 200, "getJob", "Poll a job"},
 		func(ctx context.Context, c core.Caller, in *pollInput) (view.Job, error) {
-			return s.AwaitJob(ctx, c, in.JobID, time.Duration(in.Wait*float64(time.Second)))
+			return s.Streams.AwaitJob(ctx, c, in.JobID, time.Duration(in.Wait*float64(time.Second)))
 		})
 	handleNoContent(r, op{"DELETE " + job, core.ManageProject, 204, "deleteJob", "Delete a job that has ended"},
-		func(ctx context.Context, c core.Caller, in *byJob) error { return s.DeleteJob(ctx, c, in.JobID) })
-	handle(r, op{"POST " + job + "/cancel", core.ControlJobs, 200, "cancelJob", "Cancel a job and its subagents"}, fromJobID(s.CancelJob))
-	handle(r, op{"POST " + job + "/retry", core.ControlJobs, 202, "retryJob", "Carry a failed job on from its transcript, in a new job"}, fromJobID(s.RetryJob))
-	handle(r, op{"POST /v1/agents/jobs/retry", core.RetryAll, 202, "retryJobs", "Retry many failed jobs"}, fromBody(s.RetryJobs))
-	handle(r, op{"POST " + job + "/redeliver", core.ControlJobs, 202, "redeliverCallback", "Send a job's callback again"}, fromJobID(s.Redeliver))
-	handle(r, op{"GET " + job + "/workflow", core.ReadRecords, 200, "getWorkflow", "Describe a job's workflow, live from Temporal"}, fromJobID(s.Workflow))
+		func(ctx context.Context, c core.Caller, in *byJob) error { return s.Jobs.Delete(ctx, c, in.JobID) })
+	handle(r, op{"POST " + job + "/cancel", core.ControlJobs, 200, "cancelJob", "Cancel a job and its subagents"}, fromJobID(s.Jobs.Cancel))
+	handle(r, op{"POST " + job + "/retry", core.ControlJobs, 202, "retryJob", "Carry a failed job on from its transcript, in a new job"}, fromJobID(s.Jobs.Retry))
+	handle(r, op{"POST /v1/agents/jobs/retry", core.RetryAll, 202, "retryJobs", "Retry many failed jobs"}, fromBody(s.Jobs.RetryAll))
+	handle(r, op{"POST " + job + "/redeliver", core.ControlJobs, 202, "redeliverCallback", "Send a job's callback again"}, fromJobID(s.Jobs.Redeliver))
+	handle(r, op{"GET " + job + "/workflow", core.ReadRecords, 200, "getWorkflow", "Describe a job's workflow, live from Temporal"}, fromJobID(s.Jobs.Workflow))
 	handle(r, op{"GET " + job + "/steps", core.ReadRecords, 200, "listSteps", "Read a job's transcript"},
 		func(ctx context.Context, c core.Caller, in *stepsInput) (core.Page[core.Entry], error) {
-			return s.Steps(ctx, c, in.JobID, in.TranscriptQuery)
+			return s.Jobs.Steps(ctx, c, in.JobID, in.TranscriptQuery)
 		})
 	handle(r, op{"POST " + job + "/tool-results/{call_id}", core.SubmitJobs, 200, "answerClientTool", "Answer a call to a client tool"},
-		func(ctx context.Context, c core.Caller, in *callInput[service.ToolResult]) (view.Job, error) {
-			return s.AnswerClientTool(ctx, c, in.JobID, in.CallID, in.Body)
+		func(ctx context.Context, c core.Caller, in *callInput[calls.ToolResult]) (view.Job, error) {
+			return s.Calls.AnswerClientTool(ctx, c, in.JobID, in.CallID, in.Body)
 		})
 	handle(r, op{"POST " + job + "/approvals/{call_id}", core.ControlJobs, 200, "decideApproval", "Approve or deny a held call"},
-		func(ctx context.Context, c core.Caller, in *callInput[service.Decision]) (view.Job, error) {
-			return s.Decide(ctx, c, in.JobID, in.CallID, in.Body)
+		func(ctx context.Context, c core.Caller, in *callInput[calls.Decision]) (view.Job, error) {
+			return s.Calls.Decide(ctx, c, in.JobID, in.CallID, in.Body)
 		})
 	handle(r, op{"GET /v1/approvals", core.ReadJobs, 200, "listApprovals", "List the calls that wait for a decision"},
 		func(ctx context.Context, c core.Caller, in *approvalsInput) (core.Page[core.Approval], error) {
-			return s.Approvals(ctx, c, in.ApprovalFilter, in.Paging)
+			return s.Calls.Approvals(ctx, c, in.ApprovalFilter, in.Paging)
 		})
 }

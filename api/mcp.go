@@ -3,22 +3,24 @@ package api
 import (
 	"context"
 
+	"github.com/nightshift-agents/nightshift/internal/app"
+	"github.com/nightshift-agents/nightshift/internal/app/spec"
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
-	"github.com/nightshift-agents/nightshift/internal/spec"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
-func mcpRoutes(r routes, s *service.Service) {
+func mcpRoutes(r routes, s *app.Services) {
 	const all, one = project + "/mcp-servers", project + "/mcp-servers/{name}"
-	handle(r, op{"POST " + all, core.WriteDefinitions, 201, "createMCPServer", "Add an MCP server"}, fromBody(s.CreateMCPServer))
-	handle(r, op{"GET " + all, core.ReadDefinitions, 200, "listMCPServers", "List MCP servers"}, fromQuery(s.MCPServers))
-	handle(r, op{"GET " + one, core.ReadDefinitions, 200, "getMCPServer", "Read an MCP server"}, fromName(s.MCPServer))
-	handlePut(r, op{"PUT " + one, core.WriteDefinitions, 200, "putMCPServer", "Add an MCP server, or replace it"}, putByName[spec.MCPServerDefinition](s.PutMCPServer))
+	handle(r, op{"POST " + all, core.WriteDefinitions, 201, "createMCPServer", "Add an MCP server"}, fromBody(s.Definitions.CreateMCPServer))
+	handle(r, op{"GET " + all, core.ReadDefinitions, 200, "listMCPServers", "List MCP servers"}, fromQuery(s.Definitions.MCPServers))
+	handle(r, op{"GET " + one, core.ReadDefinitions, 200, "getMCPServer", "Read an MCP server"}, fromName(s.Definitions.MCPServer))
+	handlePut(r, op{"PUT " + one, core.WriteDefinitions, 200, "putMCPServer", "Add an MCP server, or replace it"}, putByName[spec.MCPServerDefinition](s.Definitions.PutMCPServer))
 	handle(r, op{"PATCH " + one, core.WriteDefinitions, 200, "updateMCPServer", "Change an MCP server"},
 		func(ctx context.Context, c core.Caller, in *namedBody[patch[spec.MCPServerSpec]]) (view.MCPServer, error) {
-			return s.UpdateMCPServer(ctx, c, in.Name, in.Body.Object)
+			return s.Definitions.UpdateMCPServer(ctx, c, in.Name, in.Body.Object)
 		})
 	handleNoContent(r, op{"DELETE " + one, core.WriteDefinitions, 204, "deleteMCPServer", "Remove an MCP server"},
-		func(ctx context.Context, c core.Caller, in *byName) error { return s.DeleteMCPServer(ctx, c, in.Name) })
+		func(ctx context.Context, c core.Caller, in *byName) error {
+			return s.Definitions.DeleteMCPServer(ctx, c, in.Name)
+		})
 }

@@ -19,8 +19,8 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/schema"
-	"github.com/nightshift-agents/nightshift/internal/telemetry"
+	"github.com/nightshift-agents/nightshift/internal/platform/schema"
+	"github.com/nightshift-agents/nightshift/internal/platform/telemetry"
 )
 
 const (

@@ -5,20 +5,21 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/nightshift-agents/nightshift/internal/app"
+	"github.com/nightshift-agents/nightshift/internal/app/reruns"
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 type rerunInput struct {
 	JobID uuid.UUID `path:"job_id" format:"uuid"`
-	Body  *service.RerunRequest
+	Body  *reruns.RerunRequest
 }
 
-func rerunRoutes(r routes, s *service.Service) {
+func rerunRoutes(r routes, s *app.Services) {
 	handle(r, op{"POST " + job + "/rerun", core.RerunJobs, 202, "rerunJob", "Run a job's request again on its recorded tool results, sending nothing"},
 		func(ctx context.Context, c core.Caller, in *rerunInput) (view.Job, error) {
-			return s.Rerun(ctx, c, in.JobID, core.OrZero(in.Body))
+			return s.Reruns.Rerun(ctx, c, in.JobID, core.OrZero(in.Body))
 		})
-	handle(r, op{"GET " + job + "/comparison", core.ReadRecords, 200, "getComparison", "Compare a rerun with its original job"}, fromJobID(s.Comparison))
+	handle(r, op{"GET " + job + "/comparison", core.ReadRecords, 200, "getComparison", "Compare a rerun with its original job"}, fromJobID(s.Reruns.Comparison))
 }

@@ -14,8 +14,8 @@ import (
 	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
 
-	"github.com/nightshift-agents/nightshift/internal/bus"
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/platform/bus"
 	"github.com/nightshift-agents/nightshift/internal/store"
 	"github.com/nightshift-agents/nightshift/workflows"
 )

@@ -3,7 +3,6 @@ package dispatch
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"time"
 
 	"github.com/google/uuid"
@@ -13,8 +12,9 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/nightshift-agents/nightshift/internal/announce"
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/engine/announce"
+	"github.com/nightshift-agents/nightshift/internal/platform/poll"
 	"github.com/nightshift-agents/nightshift/internal/store"
 	"github.com/nightshift-agents/nightshift/workflows"
 )
@@ -41,19 +41,17 @@ func NewReconciler(dispatcher *Dispatcher, announcer *announce.Announcer) *Recon
 // Run reconciles until ctx ends.
 func (r *Reconciler) Run(ctx context.Context) {
 	var err error
-	for core.Sleep(ctx, roundEvery) == nil {
+	poll.Every(ctx, roundEvery, "reconciling", func(ctx context.Context) error {
 		// Taking a row puts off its next look, so none is taken while Temporal is away.
 		if err != nil && !r.temporalAnswers(ctx) {
-			continue
+			return err
 		}
 		err = errors.Join(
 			r.pacer.update(ctx, r.store.JobsSince, r.starts.batches()),
 			round(ctx, r.store.TakeDueJobs, r.reconcileJob),
 			round(ctx, r.store.TakeDueDeliveries, r.reconcileDelivery))
-		if err != nil && ctx.Err() == nil {
-			slog.Warn("reconciling will be tried again", "error", err)
-		}
-	}
+		return err
+	})
 }
 
 func (r *Reconciler) temporalAnswers(ctx context.Context) bool {
@@ -108,7 +106,7 @@ func (r *Reconciler) reconcileJob(ctx context.Context, job store.DueJob) error {
 			return err
 		}
 		r.announcer.Announce(changes)
-		return r.store.Settle(ctx, job.ID)
+		return r.store.StopReconciling(ctx, job.ID)
 	}
 	return r.reconcileFinished(ctx, job.JobRef)
 }
@@ -148,5 +146,5 @@ func (r *Reconciler) reconcileDelivery(ctx context.Context, delivery store.DueDe
 	case described.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING:
 		return r.retryRunAgent(ctx, described)
 	}
-	return r.store.Settle(ctx, *delivery.Job)
+	return r.store.StopReconciling(ctx, *delivery.Job)
 }

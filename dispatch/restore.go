@@ -11,7 +11,7 @@ import (
 	"go.temporal.io/api/workflowservice/v1"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/restore"
+	"github.com/nightshift-agents/nightshift/internal/engine/liveness"
 	"github.com/nightshift-agents/nightshift/workflows"
 )
 
@@ -26,9 +26,9 @@ func (r *Reconciler) reconcileFinished(ctx context.Context, job core.JobRef) err
 	case err != nil:
 		return err
 	case seen.Job.Status.Final():
-		return r.store.Settle(ctx, job.ID)
+		return r.store.StopReconciling(ctx, job.ID)
 	case !seen.Job.Restored():
-		if err := restore.Record(ctx, r.store, "job "+job.ID.String()+" is open, but its workflow has seen it end", 0); err != nil {
+		if err := liveness.RecordRestore(ctx, r.store, "job "+job.ID.String()+" is open, but its workflow has seen it end", 0); err != nil {
 			return err
 		}
 	}
@@ -70,7 +70,7 @@ func (r *Reconciler) CheckForRestore(ctx context.Context) error {
 		}
 		// An older job may be missing because it was deleted.
 		if missing && time.Unix(id.Time().UnixTime()).After(continuity.RenewedAt) || !missing && !seen.Job.Status.Final() {
-			return restore.Record(ctx, r.store, "Temporal has seen job "+id.String()+" end, and the database has not", 0)
+			return liveness.RecordRestore(ctx, r.store, "Temporal has seen job "+id.String()+" end, and the database has not", 0)
 		}
 	}
 	return nil

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/nightshift-agents/nightshift/e2e/harness"
-	"github.com/nightshift-agents/nightshift/internal/liveness"
+	"github.com/nightshift-agents/nightshift/internal/engine/liveness"
 	"github.com/nightshift-agents/nightshift/internal/model/scripted"
 )
 

@@ -20,7 +20,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nightshift-agents/nightshift/e2e/harness"
-	"github.com/nightshift-agents/nightshift/internal/webhook"
+	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/nightshift-agents/nightshift/internal/webhook"
+	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
 )
 

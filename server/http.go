@@ -28,15 +28,15 @@ func (s *Server) defaultListen() string {
 
 // handler is everything on the public port.
 func (s *Server) handler(run *Running) http.Handler {
-	rest := api.New(api.Options{Service: run.Service, Codes: s.Codes, Version: Version, Ready: s.ready(run)})
-	return console.Mount(console.Options{Service: run.Service, Keys: s.cfg.Keys, Model: s.cfg.Model}, rest)
+	rest := api.New(api.Options{Services: run.Services, Codes: s.Codes, Version: Version, Ready: s.ready(run)})
+	return console.Mount(console.Options{Services: run.Services, Keys: s.cfg.Keys, Model: s.cfg.Model}, rest)
 }
 
 // ConsoleLink is the address of a development server's console. If the key is good, it signs its holder in.
 func (s *Server) ConsoleLink(ctx context.Context, run *Running, key string) string {
-	link, err := console.SignInLink(ctx, run.Service, s.cfg.Keys, key)
+	link, err := console.SignInLink(ctx, run.Services, s.cfg.Keys, key)
 	if err != nil {
-		return run.Service.PublicURL() + console.Path
+		return run.Services.PublicURL + console.Path
 	}
 	return link
 }

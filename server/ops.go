@@ -11,7 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/nightshift-agents/nightshift/internal/telemetry"
+	"github.com/nightshift-agents/nightshift/internal/platform/telemetry"
 )
 
 const defaultOpsListen = "127.0.0.1:9464"

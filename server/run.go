@@ -11,9 +11,10 @@ import (
 	"sync/atomic"
 
 	"github.com/nightshift-agents/nightshift/dispatch"
-	"github.com/nightshift-agents/nightshift/internal/announce"
-	"github.com/nightshift-agents/nightshift/internal/restore"
-	"github.com/nightshift-agents/nightshift/internal/service"
+	"github.com/nightshift-agents/nightshift/internal/app"
+	"github.com/nightshift-agents/nightshift/internal/engine/announce"
+	"github.com/nightshift-agents/nightshift/internal/engine/liveness"
+	"github.com/nightshift-agents/nightshift/internal/engine/scheduler"
 )
 
 // Roles says which halves a process runs.
@@ -21,7 +22,7 @@ type Roles struct{ API, Worker bool }
 
 // Running is a server that has started.
 type Running struct {
-	Service *service.Service
+	Services *app.Services
 	// APIURL is empty without the API.
 	APIURL string
 	OpsURL string
@@ -72,9 +73,9 @@ func (s *Server) Start(ctx context.Context, roles Roles) (_ *Running, err error)
 	dispatcher := dispatch.New(life, dispatch.Options{Client: engine, Namespace: s.cfg.Temporal.Namespace, UIURL: s.cfg.TemporalUIURL, Store: s.Store, Bus: s.bus})
 	announcer := announce.New(s.bus, dispatcher)
 	reconciler := dispatch.NewReconciler(dispatcher, announcer)
-	run.Service = s.service(dispatcher, announcer, cmp.Or(s.cfg.PublicURL, run.APIURL))
+	run.Services = s.services(dispatcher, announcer, cmp.Or(s.cfg.PublicURL, run.APIURL))
 
-	if err := restore.RecordIfCopy(ctx, s.Store); err != nil {
+	if err := liveness.RecordIfCopy(ctx, s.Store); err != nil {
 		return nil, err
 	}
 	if roles.Worker {
@@ -87,14 +88,16 @@ func (s *Server) Start(ctx context.Context, roles Roles) (_ *Running, err error)
 		run.background(dispatcher.RemoveTemporalSchedules)
 	}
 	run.background(reconciler.Run)
-	run.background(run.Service.StartScheduledJobs)
+	run.background(func(ctx context.Context) {
+		scheduler.StartJobs(ctx, s.Store, s.cfg.MaxBacklog, run.Services.Jobs.StartScheduled)
+	})
 	if roles.API {
 		if s.cfg.PublicURL == "" && !s.cfg.Development {
 			slog.Warn("NIGHTSHIFT_PUBLIC_URL is not set, so the URLs of triggers and of async tools' results will not work from outside", "using", run.APIURL)
 		}
 		run.serve(apiListener, s.handler(run))
 		// After serve, so that streams are ended before the server waits for its requests.
-		run.background(run.Service.Run)
+		run.background(run.Services.Streams.Run)
 	}
 	return run, nil
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"go.temporal.io/sdk/client"
 
-	"github.com/nightshift-agents/nightshift/internal/telemetry"
+	"github.com/nightshift-agents/nightshift/internal/platform/telemetry"
 )
 
 // sdkLabels are the SDK's tags that have few values. Every metric has them all, and Prometheus drops the empty ones.

@@ -6,16 +6,18 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/nightshift-agents/nightshift/internal/announce"
-	"github.com/nightshift-agents/nightshift/internal/bus"
+	"github.com/nightshift-agents/nightshift/internal/app"
+	"github.com/nightshift-agents/nightshift/internal/app/admission"
+	"github.com/nightshift-agents/nightshift/internal/app/jobs"
 	"github.com/nightshift-agents/nightshift/internal/config"
-	"github.com/nightshift-agents/nightshift/internal/definitions"
+	"github.com/nightshift-agents/nightshift/internal/engine/announce"
+	"github.com/nightshift-agents/nightshift/internal/engine/registry"
 	"github.com/nightshift-agents/nightshift/internal/medcodes"
 	"github.com/nightshift-agents/nightshift/internal/model/provider"
-	"github.com/nightshift-agents/nightshift/internal/service"
+	"github.com/nightshift-agents/nightshift/internal/platform/bus"
+	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 	"github.com/nightshift-agents/nightshift/internal/store"
 	"github.com/nightshift-agents/nightshift/internal/tool/mcp"
-	"github.com/nightshift-agents/nightshift/internal/webhook"
 )
 
 // Version is set when a release is built.
@@ -32,7 +34,7 @@ type Server struct {
 	webhooks    *webhook.Client
 	mcp         *mcp.Pool
 	models      *provider.Router
-	definitions *definitions.Cache
+	definitions *registry.Cache
 	releaseKey  func()
 }
 
@@ -58,7 +60,7 @@ func Open(ctx context.Context, cfg config.Config) (*Server, error) {
 	}
 	s.mcp = mcp.NewPool(s.webhooks.HTTP())
 	// The built-in agents.
-	s.definitions = definitions.New(s.Store, s.mcp, cfg.Model, cfg.Prices, s.Codes)
+	s.definitions = registry.New(s.Store, s.mcp, cfg.Model, cfg.Prices, s.Codes)
 	return s, nil
 }
 
@@ -69,14 +71,14 @@ func (s *Server) Close() {
 	s.releaseKey()
 }
 
-// Admin is the service for commands that manage projects and keys, which need no Temporal.
-func (s *Server) Admin() *service.Service { return s.service(nil, nil, s.cfg.PublicURL) }
+// Admin has the services for commands that manage projects and keys, which need no Temporal.
+func (s *Server) Admin() *app.Services { return s.services(nil, nil, s.cfg.PublicURL) }
 
-func (s *Server) service(engine service.Engine, announcer *announce.Announcer, publicURL string) *service.Service {
-	return service.New(service.Options{
-		Store: s.Store, Definitions: s.definitions, Engine: engine, Bus: s.bus, Announcer: announcer,
+func (s *Server) services(engine jobs.Engine, announcer *announce.Announcer, publicURL string) *app.Services {
+	return app.New(app.Options{
+		Store: s.Store, Registry: s.definitions, Engine: engine, Bus: s.bus, Announcer: announcer,
 		Keys: s.cfg.Keys, Webhooks: s.webhooks, CallbackHosts: s.cfg.CallbackHosts,
 		CheckModel: s.cfg.Providers.CheckName, PublicURL: publicURL, Development: s.cfg.Development,
-		Limits: service.Limits{Backlog: s.cfg.MaxBacklog, Scheduled: s.cfg.MaxScheduled, Rate: s.cfg.SubmitRate, UnusedFilesMiB: s.cfg.UnusedFilesMiB},
+		Limits: admission.Limits{Backlog: s.cfg.MaxBacklog, Scheduled: s.cfg.MaxScheduled, Rate: s.cfg.SubmitRate}, UnusedFilesMiB: s.cfg.UnusedFilesMiB,
 	})
 }

@@ -3,17 +3,19 @@ package server
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"time"
+
+	"github.com/google/uuid"
 
 	"go.temporal.io/sdk/client"
 
 	"github.com/nightshift-agents/nightshift/activities"
-	"github.com/nightshift-agents/nightshift/internal/announce"
-	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/delivery"
-	"github.com/nightshift-agents/nightshift/internal/liveness"
-	"github.com/nightshift-agents/nightshift/internal/runner"
+	"github.com/nightshift-agents/nightshift/internal/engine/announce"
+	"github.com/nightshift-agents/nightshift/internal/engine/delivery"
+	"github.com/nightshift-agents/nightshift/internal/engine/liveness"
+	"github.com/nightshift-agents/nightshift/internal/engine/runner"
+	"github.com/nightshift-agents/nightshift/internal/engine/scheduler"
+	"github.com/nightshift-agents/nightshift/internal/platform/poll"
 	"github.com/nightshift-agents/nightshift/internal/tool"
 	"github.com/nightshift-agents/nightshift/worker"
 )
@@ -31,11 +33,11 @@ func (s *Server) startWorker(ctx context.Context, run *Running, engine client.Cl
 	sender := delivery.NewSender(s.Store, s.webhooks, s.cfg.CallbackHosts)
 	jobs := runner.New(runner.Options{
 		Store: s.Store, Bus: s.bus, Announcer: announcer, Lease: lease, Definitions: s.definitions, Model: s.models,
-		Invoker: tool.Invoker{Webhooks: s.webhooks, MCP: s.mcp, FollowUps: run.Service, PublicURL: run.Service.PublicURL()}, RetryWindow: s.cfg.ToolRetryWindow,
+		Invoker: tool.Invoker{Webhooks: s.webhooks, MCP: s.mcp, FollowUps: run.Services.Jobs, PublicURL: run.Services.PublicURL}, RetryWindow: s.cfg.ToolRetryWindow,
 		ExpectCallback: sender.Expect, Slots: s.cfg.WorkerSlots,
 	})
 	stopPolling, err := worker.Start(engine, &activities.Activities{
-		Runner: jobs, Sender: sender, Schedules: run.Service,
+		Runner: jobs, Sender: sender, Schedules: run.Services.Schedules,
 	}, worker.Options{Grace: s.cfg.ShutdownGrace, OnFatal: run.fail})
 	if err != nil {
 		return fmt.Errorf("the worker cannot start: %w", err)
@@ -53,19 +55,13 @@ func (s *Server) startWorker(ctx context.Context, run *Running, engine client.Cl
 		jobs.Wait(ctx)
 	})
 	run.background(jobs.TakeOver)
-	run.background(jobs.SweepPlaces)
-	run.background(s.applyRetention)
-	run.background(run.Service.RunDueSchedules)
+	run.background(jobs.SweepPermits)
+	run.background(func(ctx context.Context) { poll.Every(ctx, retentionEvery, "applying retention", s.Store.Expire) })
+	run.background(func(ctx context.Context) {
+		scheduler.FireSchedules(ctx, s.Store, func(ctx context.Context, id uuid.UUID) error {
+			_, err := run.Services.Schedules.Fire(ctx, id, time.Now())
+			return err
+		})
+	})
 	return nil
-}
-
-func (s *Server) applyRetention(ctx context.Context) {
-	for {
-		if err := s.Store.Expire(ctx); err != nil && ctx.Err() == nil {
-			slog.Warn("retention will be tried again", "error", err)
-		}
-		if core.Sleep(ctx, retentionEvery) != nil {
-			return
-		}
-	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/model"
 	"github.com/nightshift-agents/nightshift/internal/model/provider"
-	"github.com/nightshift-agents/nightshift/internal/webhook"
+	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 )
 
 // ConfigVariable is the environment variable that holds a rival's Config as JSON.

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nightshift-agents/nightshift/api"
+	"github.com/nightshift-agents/nightshift/internal/cli/devinfo"
 	"github.com/nightshift-agents/nightshift/internal/config"
-	"github.com/nightshift-agents/nightshift/internal/devinfo"
 	"github.com/nightshift-agents/nightshift/internal/store"
 	"github.com/nightshift-agents/nightshift/server"
 )

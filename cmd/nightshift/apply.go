@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nightshift-agents/nightshift/internal/app/spec"
 	"github.com/nightshift-agents/nightshift/internal/cli"
-	"github.com/nightshift-agents/nightshift/internal/manifest"
-	"github.com/nightshift-agents/nightshift/internal/spec"
+	"github.com/nightshift-agents/nightshift/internal/cli/manifest"
 )
 
 func applyCommand() *cobra.Command {

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nightshift-agents/nightshift/internal/cli"
+	"github.com/nightshift-agents/nightshift/internal/cli/manifest"
 	"github.com/nightshift-agents/nightshift/internal/config"
-	"github.com/nightshift-agents/nightshift/internal/manifest"
 	"github.com/nightshift-agents/nightshift/server/dev"
 )
 

@@ -7,9 +7,9 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
+	"github.com/nightshift-agents/nightshift/internal/app/access"
 	"github.com/nightshift-agents/nightshift/internal/cli"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
 	"github.com/nightshift-agents/nightshift/server"
 )
 
@@ -28,7 +28,7 @@ func projectCommand() *cobra.Command {
 		command.AddCommand(added)
 		return added
 	}
-	showKey := func(id uuid.UUID, key service.NewKey) error {
+	showKey := func(id uuid.UUID, key access.NewKey) error {
 		if asJSON {
 			return printJSON(map[string]any{"project_id": id, "api_key": key.Value})
 		}
@@ -37,7 +37,7 @@ func projectCommand() *cobra.Command {
 	}
 
 	add("create NAME", "Create a project with its first key", func(ctx context.Context, s *server.Server, args []string) error {
-		project, key, err := s.Admin().CreateProject(ctx, args[0])
+		project, key, err := s.Admin().Access.CreateProject(ctx, args[0])
 		if err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ func projectCommand() *cobra.Command {
 		if role == "" {
 			return cli.Usagef("--role is empty: give admin, operator or deploy")
 		}
-		key, err := s.Admin().CreateKey(ctx, caller, service.KeyRequest{Role: core.Credential(role)})
+		key, err := s.Admin().Access.CreateKey(ctx, caller, access.KeyRequest{Role: core.Credential(role)})
 		if err != nil {
 			return err
 		}
@@ -75,7 +75,7 @@ func projectCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return s.Admin().DeleteProject(ctx, caller)
+		return s.Admin().Access.DeleteProject(ctx, caller)
 	})
 	return command
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nightshift-agents/nightshift/internal/check"
 	"github.com/nightshift-agents/nightshift/internal/cli"
+	"github.com/nightshift-agents/nightshift/internal/cli/check"
 	"github.com/nightshift-agents/nightshift/internal/core"
 	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
 )

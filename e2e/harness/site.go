@@ -8,8 +8,8 @@ import (
 	"net/http"
 	"syscall"
 
+	"github.com/nightshift-agents/nightshift/internal/cli/devinfo"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/devinfo"
 )
 
 // Site is an installation that uses a stack's Temporal and model. It may have a database of its own, and the stack's API

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/nightshift-agents/nightshift/internal/devinfo"
+	"github.com/nightshift-agents/nightshift/internal/cli/devinfo"
 	"github.com/nightshift-agents/nightshift/internal/model/scripted"
 )
 

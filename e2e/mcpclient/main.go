@@ -9,8 +9,8 @@ import (
 	"os"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 	"github.com/nightshift-agents/nightshift/internal/tool/mcp"
-	"github.com/nightshift-agents/nightshift/internal/webhook"
 )
 
 type call struct {

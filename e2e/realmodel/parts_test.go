@@ -19,7 +19,7 @@ import (
 
 	"github.com/nightshift-agents/nightshift/e2e/harness"
 	"github.com/nightshift-agents/nightshift/examples/shop"
-	"github.com/nightshift-agents/nightshift/internal/manifest"
+	"github.com/nightshift-agents/nightshift/internal/cli/manifest"
 )
 
 func streams(t *testing.T, p desk) {

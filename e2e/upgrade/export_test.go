@@ -10,7 +10,7 @@ import (
 
 	"github.com/nightshift-agents/nightshift/e2e/harness"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/seal"
+	"github.com/nightshift-agents/nightshift/internal/platform/seal"
 )
 
 // addTwins stores two copies of a table's one row under one name, as the release allowed, and returns their ids.

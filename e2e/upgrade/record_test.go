@@ -15,7 +15,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"github.com/nightshift-agents/nightshift/e2e/harness"
-	"github.com/nightshift-agents/nightshift/internal/seal"
+	"github.com/nightshift-agents/nightshift/internal/platform/seal"
 )
 
 var record = flag.String("record", "", "record a fixture of this name from NIGHTSHIFT_TEST_BINARY")

@@ -9,8 +9,8 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/core"
 )
 
-// settleCalls takes every open call as far as it can go. It returns a Wait if some are left open.
-func (r *Run) settleCalls(ctx context.Context) (*core.Wait, error) {
+// advanceCalls takes every open call as far as it can go. It returns a Wait if some are left open.
+func (r *Run) advanceCalls(ctx context.Context) (*core.Wait, error) {
 	for len(r.transcript.open) > 0 {
 		if err := r.stopped(ctx); err != nil {
 			return nil, err
@@ -70,7 +70,7 @@ func (r *Run) timed(step core.Step) core.Step {
 	case core.ToolRetrying:
 		return r.schedule(r.transcript.openCall(step.CallID), step)
 	case core.ToolPending:
-		step.ExpiresAt = r.transcript.openCall(step.CallID).intent.ExpiresAt
+		step.ExpiresAt = r.transcript.openCall(step.CallID).Last.ExpiresAt
 	}
 	return step
 }
@@ -80,11 +80,11 @@ func (r *Run) dropCalls(failure *core.Failure) {
 	why := "the job ended first (" + string(failure.Code) + ")"
 	for _, call := range r.transcript.open {
 		switch {
-		case call.returned != nil:
-		case call.sent == nil:
-			r.stage(notCalled(call.with(call.arguments()), core.CallDropped, why))
-		case call.awaitsRetry():
-			r.stage(givenUp(*call.retrying, why))
+		case call.Phase == core.CallAnswered:
+		case call.Sent == nil:
+			r.stage(call.NotCalled(core.CallDropped, why))
+		case call.Phase == core.CallAwaitsRetry:
+			r.stage(givenUp(*call.Last, why))
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/schema"
+	"github.com/nightshift-agents/nightshift/internal/platform/schema"
 )
 
 // maxRepairs is how often a model is asked again for each kind of reply that is not an answer.

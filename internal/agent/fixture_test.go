@@ -164,7 +164,7 @@ func (f *fixture) ClientUntil() time.Time                          { return time
 
 func (f *fixture) ServerDown(string) bool { return f.down }
 
-func (f *fixture) TakePlace(_ context.Context, call core.Call) (bool, error) {
+func (f *fixture) AcquirePermit(_ context.Context, call core.Call) (bool, error) {
 	return f.full == nil || !f.full(call), nil
 }
 

@@ -4,7 +4,7 @@ import (
 	"crypto/sha256"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/schema"
+	"github.com/nightshift-agents/nightshift/internal/platform/schema"
 )
 
 // maxRepeats is how many replies may make the same call while the job makes no progress. The next one fails the job.
@@ -40,26 +40,26 @@ type pastCall struct {
 }
 
 // add records the calls of one reply, which all have their results.
-func (l *ledger) add(calls []*openCall) {
+func (l *ledger) add(calls []*core.CallState) {
 	var recorded []*pastCall
 	counted, tookEffect := map[callKey]bool{}, false
 	for _, call := range calls {
-		key := keyOf(call.Name, call.arguments())
+		key := keyOf(call.Name, call.Arguments)
 		// An idempotent tool may be polled for as long as the budgets last.
-		if call.sent == nil || !call.sent.Repeatable {
+		if call.Sent == nil || !call.Sent.Repeatable {
 			counted[key] = true
 		}
 		// After a restore of the database, a call can have an unknown outcome without any record of its sending.
-		if call.sent == nil && call.returned.Outcome != core.CallUnknown || call.returned.SentOutcome() == core.CallFailed {
+		if call.Sent == nil && call.Last.Outcome != core.CallUnknown || call.Last.SentOutcome() == core.CallFailed {
 			continue
 		}
-		if call.returned.SentOutcome() == core.CallSucceeded {
-			tookEffect = tookEffect || !call.sent.Repeatable
-			if past := l.calls[key]; past == nil || !call.sent.Repeatable && past.result.Text != call.returned.Text {
+		if call.Last.SentOutcome() == core.CallSucceeded {
+			tookEffect = tookEffect || !call.Sent.Repeatable
+			if past := l.calls[key]; past == nil || !call.Sent.Repeatable && past.result.Text != call.Last.Text {
 				clear(l.repeats)
 			}
 		}
-		l.calls[key] = &pastCall{result: call.returned}
+		l.calls[key] = &pastCall{result: call.Last}
 		recorded = append(recorded, l.calls[key])
 	}
 	if tookEffect {

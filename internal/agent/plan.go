@@ -1,10 +1,10 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
@@ -22,7 +22,7 @@ type plan struct {
 	steps  []core.Step
 	invoke []core.Call
 	wait   *core.Wait
-	// limited holds the calls that are sent only if they get a place.
+	// limited holds the calls that are sent only if they get a permit.
 	limited []sending
 
 	catalog []core.Tool
@@ -30,65 +30,96 @@ type plan struct {
 	search *core.Tool
 	ledger *ledger
 	// first holds the first of the reply's calls with each key, if it has been started or held for approval.
-	first map[callKey]*openCall
+	first map[callKey]*core.CallState
 }
 
-// planCalls decides what to do with each open call. It stores no step, and taking a place twice is harmless,
+// planCalls decides what to do with each open call. It stores no step, and acquiring a permit twice is harmless,
 // so a plan that cannot be stored is simply made again.
 func (r *Run) planCalls(ctx context.Context) (plan, error) {
-	p := plan{ledger: r.transcript.ledger, first: map[callKey]*openCall{}}
+	p := plan{ledger: r.transcript.ledger, first: map[callKey]*core.CallState{}}
 	tools, err := r.Toolbox.Tools(ctx)
 	if err != nil {
 		return p, err
 	}
 	p.catalog, p.search = tools, r.searchTool(tools)
+	p.noteStarted(r.transcript.open)
 	for i, call := range r.transcript.open {
 		offered := findTool(tools, call.Name)
 		if p.search != nil && call.Name == p.search.Name {
 			offered = p.search
 		}
-		if len(r.transcript.open) > 1 && (call.sent != nil || call.asked != nil) {
-			key := keyOf(call.Name, call.arguments())
-			p.first[key] = cmp.Or(p.first[key], call)
-		}
-		switch {
-		case call.returned != nil:
-		case i >= maxCalls:
+		if i >= maxCalls && call.Phase != core.CallAnswered {
 			p.reject(call.Call, fmt.Sprintf("one reply may make at most %d calls", maxCalls))
-		case call.awaitsRetry():
-			err = r.retry(&p, call, offered)
-		case call.sent == nil && call.asked == nil && offered == nil && findTool(r.lastCatalog, call.Name) != nil && r.Toolbox.ServerDown(call.Name):
-			p.steps = append(p.steps, r.serverDown(call))
-		case call.sent == nil:
-			err = p.start(call, offered)
-		case call.sent.ToolKind == core.KindSubagent:
-			var child core.Job
-			if child, err = r.Toolbox.Subagent(ctx, call.sent.ChildID); err == nil {
-				p.awaitSubagent(call, child)
-			}
-		case call.sent.ToolKind == core.KindClient:
-			p.awaitClient(call, r.Toolbox.ClientUntil().Add(core.ClientGrace))
-		case call.sent.ToolKind == core.KindRecorded, call.sent.ToolKind == core.KindFollowUp && offered != nil && offered.Kind == core.KindFollowUp:
-			// A recorded call has no effect, and a follow-up takes effect once for each call id, so running either again only fetches its outcome.
-			p.invoke = append(p.invoke, call.with(call.arguments()))
-		case call.pending != nil:
-			p.awaitResult(call)
-		default:
-			p.resume(call, offered)
-		}
-		if err != nil {
+		} else if err := r.planCall(ctx, &p, call, offered); err != nil {
 			return p, err
 		}
 	}
-	err = r.takePlaces(ctx, &p)
+	err = r.acquirePermits(ctx, &p)
 	return p, err
 }
 
-// start decides a call that has not been sent. A call that was approved is checked again, against the catalog as it is then.
-func (p *plan) start(open *openCall, offered *core.Tool) error {
-	if open.asked != nil && !p.approved(open) {
-		return nil
+// noteStarted fills in first before any call is decided, because any of a reply's equal calls may be the one that was started.
+// If none was, the earliest that waits for a retry goes first, whichever is due first.
+func (p *plan) noteStarted(calls []*core.CallState) {
+	started := func(c *core.CallState) bool { return c.Sent != nil || c.Asked != nil }
+	for _, call := range calls {
+		if len(calls) == 1 || !started(call) && call.Phase != core.CallAwaitsRetry {
+			continue
+		}
+		if key := keyOf(call.Name, call.Arguments); p.first[key] == nil || started(call) && !started(p.first[key]) {
+			p.first[key] = call
+		}
 	}
+}
+
+// planCall decides what to do with one call. offered is its tool, or nil if the catalog has none of that name.
+func (r *Run) planCall(ctx context.Context, p *plan, call *core.CallState, offered *core.Tool) error {
+	//exhaustive:enforce
+	switch call.Phase {
+	case core.CallNew:
+		if offered != nil || findTool(r.lastCatalog, call.Name) == nil || !r.Toolbox.ServerDown(call.Name) {
+			return p.start(call, offered)
+		}
+		p.steps = append(p.steps, r.serverDown(call))
+	case core.CallHeld:
+		p.awaitDecision(call)
+	case core.CallApproved:
+		return p.start(call, offered)
+	case core.CallDenied:
+		p.steps = append(p.steps, call.NotCalled(core.CallRefused, strings.TrimSuffix("approval was denied: "+call.Last.Text, ": ")))
+	case core.CallInFlight:
+		return r.planInFlight(ctx, p, call, offered)
+	case core.CallAwaitsRetry:
+		return r.retry(p, call, offered)
+	case core.CallAwaitsResult:
+		p.awaitResult(call)
+	case core.CallAnswered:
+	}
+	return nil
+}
+
+// planInFlight decides what to do with a call that an earlier write has sent.
+func (r *Run) planInFlight(ctx context.Context, p *plan, call *core.CallState, offered *core.Tool) error {
+	switch kind := call.Sent.ToolKind; {
+	case kind == core.KindSubagent:
+		child, err := r.Toolbox.Subagent(ctx, call.Sent.ChildID)
+		if err != nil {
+			return err
+		}
+		p.awaitSubagent(call, child)
+	case kind == core.KindClient:
+		p.awaitClient(call, r.Toolbox.ClientUntil().Add(core.ClientGrace))
+	case kind == core.KindRecorded, kind == core.KindFollowUp && offered != nil && offered.Kind == core.KindFollowUp:
+		// A recorded call has no effect, and a follow-up takes effect once for each call id, so running either again only fetches its outcome.
+		p.invoke = append(p.invoke, call.Call)
+	default:
+		p.resume(call, offered)
+	}
+	return nil
+}
+
+// start decides a call that has not been sent. A call that was approved is checked again, against the catalog as it is then.
+func (p *plan) start(open *core.CallState, offered *core.Tool) error {
 	call, refusal := checked(open, offered)
 	key := keyOf(call.Name, call.Arguments)
 	switch {
@@ -104,7 +135,7 @@ func (p *plan) start(open *openCall, offered *core.Tool) error {
 	p.first[key] = open
 	step := core.Step{Kind: core.ToolCalled, CallID: call.ID, Tool: call.Name, ToolKind: offered.Kind, Arguments: core.Object(call.Arguments), Repeatable: offered.Repeatable}
 	switch held, reason := needsApproval(offered, call); {
-	case held && open.asked == nil:
+	case held && open.Asked == nil:
 		step.Kind, step.ExpiresAt = core.ApprovalAsked, core.Now().Add(offered.ApprovalWindow)
 		step.Approver, step.Reason = offered.Approver, reason
 	case offered.Kind == core.KindClient:

@@ -11,15 +11,15 @@ type missedCalls map[string]*core.Step
 
 // add records the calls of one reply. They run side by side, so each of them counts as its tool's last.
 // A call that was withheld or denied changes nothing.
-func (m missedCalls) add(calls []*openCall) {
+func (m missedCalls) add(calls []*core.CallState) {
 	for _, call := range calls {
-		if call.sent != nil {
+		if call.Sent != nil {
 			delete(m, call.Name)
 		}
 	}
 	for _, call := range calls {
-		if call.returned.Undelivered || call.returned.Outcome == core.CallUnknown {
-			m[call.Name] = call.returned
+		if call.Last.Undelivered || call.Last.Outcome == core.CallUnknown {
+			m[call.Name] = call.Last
 		}
 	}
 }

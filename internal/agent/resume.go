@@ -52,12 +52,12 @@ func pastNote(req core.Request) string {
 // inherit starts a job's records from the calls that were made before its retry.
 func (t *transcript) inherit(past []core.PastReply) {
 	for _, reply := range past {
-		var calls []*openCall
+		var calls []*core.CallState
 		for _, result := range reply.Results {
 			if !result.Repeatable {
 				t.ledger.inherited[keyOf(result.Tool, string(result.Arguments))] = &result
 			}
-			calls = append(calls, &openCall{Call: core.Call{Name: result.Tool}, sent: &result, returned: &result})
+			calls = append(calls, &core.CallState{Call: core.Call{Name: result.Tool}, Phase: core.CallAnswered, Sent: &result, Last: &result})
 		}
 		if !reply.BySubagent {
 			t.missed.add(calls)

@@ -15,18 +15,18 @@ const (
 )
 
 // schedule sets the time of the next attempt on a ToolRetrying step. If there is no time for one, it answers the call instead.
-func (r *Run) schedule(call *openCall, step core.Step) core.Step {
+func (r *Run) schedule(call *core.CallState, step core.Step) core.Step {
 	now, retry := core.Now(), *step.Retry
 	retry.Since = now
-	if call.retrying != nil {
-		retry.Since = call.retrying.Retry.Since
+	if call.Retrying != nil {
+		retry.Since = call.Retrying.Retry.Since
 	}
 	deadline := retry.Since.Add(r.RetryWindow)
 	pause := min(max(now.Sub(retry.Since)/2, shortestRetry), longestRetry)
 	// The jitter spreads out the calls that failed together. The last attempt is made at the deadline.
 	pause = min(pause+rand.N(pause/5), deadline.Sub(now))
 	retry.At = now.Add(max(pause, retry.Asked))
-	step.Retry, step.Repeatable = &retry, call.sent != nil && call.sent.Repeatable
+	step.Retry, step.Repeatable = &retry, call.Sent != nil && call.Sent.Repeatable
 
 	switch {
 	case !now.Before(deadline):
@@ -48,22 +48,22 @@ func givenUp(retrying core.Step, why string) core.Step {
 }
 
 // retry plans a call whose latest attempt did not run. The next attempt is checked against the catalog as it is then.
-func (r *Run) retry(p *plan, call *openCall, offered *core.Tool) error {
-	last := *call.retrying
+func (r *Run) retry(p *plan, call *core.CallState, offered *core.Tool) error {
+	last := *call.Retrying
 	switch {
-	case last.Retry.OutlastsStream() && last.Seq > 0 && last.Seq <= r.HurriedSeq:
+	case last.Retry.OutlastsStream() && last.Seq > 0 && last.Seq <= r.GiveUpSeq:
 		p.steps = append(p.steps, givenUp(last, "someone is waiting for the answer"))
 	case time.Now().Before(last.Retry.At):
 		p.await(core.Wait{Reason: core.ForRetry, Tool: call.Name, Until: last.Retry.At})
 	case offered == nil && r.Toolbox.ServerDown(call.Name):
 		p.steps = append(p.steps, r.serverDown(call))
-	case call.sent == nil:
+	case call.Sent == nil:
 		return p.start(call, offered)
 	default:
 		if obstacle := retryObstacle(call, offered); obstacle != "" {
 			p.steps = append(p.steps, givenUp(last, obstacle))
 		} else {
-			p.send(sending{open: call, call: call.again(&last), intent: new(call.step(core.ToolResent))}, offered)
+			p.send(sending{open: call, call: nextAttempt(call, &last), intent: new(nextStep(call, core.ToolResent))}, offered)
 		}
 	}
 	return nil
@@ -71,27 +71,27 @@ func (r *Run) retry(p *plan, call *openCall, offered *core.Tool) error {
 
 // serverDown counts one failed attempt at a call whose tool has left the catalog because its MCP server is down.
 // The server may have gone down as the model was choosing the tool, before the call was ever sent.
-func (r *Run) serverDown(call *openCall) core.Step {
+func (r *Run) serverDown(call *core.CallState) core.Step {
 	const reason = "its MCP server is down"
-	step, attempts := notCalled(call.Call, core.CallFailed, reason), 1
+	step, attempts := call.NotCalled(core.CallFailed, reason), 1
 	step.Kind, step.ToolKind, step.Undelivered = core.ToolRetrying, core.KindMCP, true
-	if call.retrying != nil {
-		step, attempts = *call.retrying, call.retrying.Retry.Attempts+1
+	if call.Retrying != nil {
+		step, attempts = *call.Retrying, call.Retrying.Retry.Attempts+1
 	}
 	step.Seq, step.Retry = 0, &core.CallRetry{Reason: reason, Attempts: attempts}
 	return r.schedule(call, step)
 }
 
 // retryObstacle says why a call may not be sent to its tool as that is now, or returns "".
-func retryObstacle(open *openCall, offered *core.Tool) string {
-	if !open.stillOffered(offered) {
+func retryObstacle(open *core.CallState, offered *core.Tool) string {
+	if !stillOffered(open, offered) {
 		return "the tool has been withdrawn or changed"
 	}
 	call, refusal := checked(open, offered)
-	if held, _ := needsApproval(offered, call); held && open.asked == nil {
+	if held, _ := needsApproval(offered, call); held && open.Asked == nil {
 		return "the tool now needs an approval"
 	}
-	if open.retrying.Outcome == core.CallUnknown && !offered.Repeatable {
+	if open.Retrying.Outcome == core.CallUnknown && !offered.Repeatable {
 		return "the tool is no longer idempotent"
 	}
 	return refusal

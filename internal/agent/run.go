@@ -35,9 +35,9 @@ type Toolbox interface {
 	Tools(ctx context.Context) ([]core.Tool, error)
 	// ServerDown reports whether a tool is missing from the latest catalog because its MCP server is down.
 	ServerDown(tool string) bool
-	// TakePlace takes a place for a call to a tool with a MaxConcurrency, or puts the call in line, and its job is then woken in its turn.
-	TakePlace(ctx context.Context, call core.Call) (taken bool, err error)
-	// Invoke runs a tool of the latest catalog, frees the call's place, and returns a step that ends the attempt. Calls may overlap.
+	// AcquirePermit acquires a permit for a call to a tool with a MaxConcurrency, or puts the call in line, and its job is then woken in its turn.
+	AcquirePermit(ctx context.Context, call core.Call) (taken bool, err error)
+	// Invoke runs a tool of the latest catalog, releases the call's permit, and returns a step that ends the attempt. Calls may overlap.
 	Invoke(ctx context.Context, call core.Call) (core.Step, error)
 	Subagent(ctx context.Context, id uuid.UUID) (core.Job, error)
 	// ClientUntil is when the job's client last counted, or will stop counting, as connected.
@@ -59,8 +59,8 @@ type Run struct {
 	RequiredTools []string
 	// RetryWindow is how long a call that did not run is tried again.
 	RetryWindow time.Duration
-	// HurriedSeq is the latest ToolRetrying step that the job's own stream cannot wait for.
-	HurriedSeq int
+	// GiveUpSeq is the latest ToolRetrying step that the job's own stream cannot wait for.
+	GiveUpSeq int
 
 	Model   model.Model
 	Toolbox Toolbox
@@ -119,7 +119,7 @@ func (r *Run) Continue(ctx context.Context) (Outcome, error) {
 
 func (r *Run) loop(ctx context.Context) (Outcome, error) {
 	for {
-		if wait, err := r.settleCalls(ctx); wait != nil || err != nil {
+		if wait, err := r.advanceCalls(ctx); wait != nil || err != nil {
 			return Outcome{Wait: wait}, err
 		}
 		if result, err := r.conclude(ctx); result != nil || err != nil {

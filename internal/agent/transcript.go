@@ -23,7 +23,7 @@ const followUpNote = "[This is not the user. It is the follow-up that you schedu
 type transcript struct {
 	messages []core.Message
 	// open holds the last reply's calls until all have a result.
-	open    []*openCall
+	open    []*core.CallState
 	request core.Request
 	// job is the one whose request or summary the messages last took in.
 	job uuid.UUID
@@ -82,9 +82,7 @@ func (t *transcript) apply(step core.Step) {
 			return
 		}
 		t.messages = append(t.messages, *step.Message)
-		for _, call := range step.Message.Calls {
-			t.open = append(t.open, &openCall{Call: call})
-		}
+		t.open = append(t.open, core.NewCalls(step.Message.Calls)...)
 		// A long job may slip now and then: only faults in a row count.
 		if len(t.open) > 0 {
 			delete(t.repairs, core.CodeEmptyReply)

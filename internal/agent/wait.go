@@ -2,11 +2,10 @@ package agent
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/schema"
+	"github.com/nightshift-agents/nightshift/internal/platform/schema"
 )
 
 // needsApproval reports whether a call must be held. It gives a reason unless the tool holds all its calls.
@@ -21,25 +20,19 @@ func needsApproval(t *core.Tool, call core.Call) (held bool, reason string) {
 	return held, "The arguments match the tool's approval_when."
 }
 
-// approved reports whether a held call may go on. If not, it plans the wait or the refusal.
-func (p *plan) approved(call *openCall) bool {
-	switch decision := call.decided; {
-	case decision == nil && time.Now().Before(call.asked.ExpiresAt):
-		p.await(core.Wait{Reason: core.ForApproval, Until: call.asked.ExpiresAt})
-	case decision == nil:
-		p.steps = append(p.steps, core.Step{Kind: core.ApprovalDecided, CallID: call.ID, Tool: call.Name, Text: "nobody decided before the request expired"})
-	case !decision.Approved:
-		p.steps = append(p.steps, notCalled(call.with(call.arguments()), core.CallRefused, strings.TrimSuffix("approval was denied: "+decision.Text, ": ")))
-	default:
-		return true
+// awaitDecision waits for a held call's approval. One that expires counts as denied.
+func (p *plan) awaitDecision(call *core.CallState) {
+	if until := call.Asked.ExpiresAt; time.Now().Before(until) {
+		p.await(core.Wait{Reason: core.ForApproval, Until: until})
+		return
 	}
-	return false
+	p.steps = append(p.steps, core.Step{Kind: core.ApprovalDecided, CallID: call.ID, Tool: call.Name, Text: "nobody decided before the request expired"})
 }
 
-func (p *plan) awaitClient(call *openCall, goneAt time.Time) {
+func (p *plan) awaitClient(call *core.CallState, goneAt time.Time) {
 	cause, until := "the client disconnected", goneAt
-	if call.sent.ExpiresAt.Before(goneAt) {
-		cause, until = "the client took too long", call.sent.ExpiresAt
+	if call.Sent.ExpiresAt.Before(goneAt) {
+		cause, until = "the client took too long", call.Sent.ExpiresAt
 	}
 	if time.Now().Before(until) {
 		p.await(core.Wait{Reason: core.ForClient, Until: until})
@@ -49,15 +42,15 @@ func (p *plan) awaitClient(call *openCall, goneAt time.Time) {
 }
 
 // awaitResult waits for an async tool's result, which is stored from outside the run.
-func (p *plan) awaitResult(call *openCall) {
-	if until := call.pending.ExpiresAt; time.Now().Before(until) {
+func (p *plan) awaitResult(call *core.CallState) {
+	if until := call.Last.ExpiresAt; time.Now().Before(until) {
 		p.await(core.Wait{Reason: core.ForResult, Tool: call.Name, Until: until})
 		return
 	}
 	p.answerSent(call, call.Unknown("its result was not posted in time", ""))
 }
 
-func (p *plan) awaitSubagent(call *openCall, child core.Job) {
+func (p *plan) awaitSubagent(call *core.CallState, child core.Job) {
 	if !child.Status.Final() {
 		p.await(core.Wait{Reason: core.ForSubagents})
 		p.wait.Children = append(p.wait.Children, child.Ref())
@@ -86,7 +79,7 @@ func (p *plan) await(next core.Wait) {
 }
 
 // answerSent plans the answer to a call that was sent by an earlier write.
-func (p *plan) answerSent(call *openCall, answer core.Step) {
-	answer.ToolKind, answer.ChildID, answer.DurationMS = call.sent.ToolKind, call.sent.ChildID, core.Millis(time.Since(call.sent.At))
+func (p *plan) answerSent(call *core.CallState, answer core.Step) {
+	answer.ToolKind, answer.ChildID, answer.DurationMS = call.Sent.ToolKind, call.Sent.ChildID, core.Millis(time.Since(call.Sent.At))
 	p.steps = append(p.steps, answer)
 }

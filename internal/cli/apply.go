@@ -7,9 +7,9 @@ import (
 	"io"
 	"os"
 
+	"github.com/nightshift-agents/nightshift/internal/app/spec"
+	"github.com/nightshift-agents/nightshift/internal/cli/manifest"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/manifest"
-	"github.com/nightshift-agents/nightshift/internal/spec"
 	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
 )
 

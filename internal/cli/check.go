@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/nightshift-agents/nightshift/internal/check"
+	"github.com/nightshift-agents/nightshift/internal/cli/check"
 )
 
 // Check tests a tool's handler, and fails if it is unsafe or would refuse a valid call.

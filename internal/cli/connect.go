@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nightshift-agents/nightshift/internal/devinfo"
+	"github.com/nightshift-agents/nightshift/internal/cli/devinfo"
 	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
 )
 

@@ -38,7 +38,7 @@ func (s Session) RedeliverEvents(ctx context.Context, ids []string, since time.T
 		}
 		return s.show(event, fmt.Sprintf("Sending event %s again.\n", event.ID))
 	}
-	sent, err := s.client.RedeliverProjectEvents(ctx, nightshift.Outage{Since: since.UTC()})
+	sent, err := s.client.RedeliverProjectEvents(ctx, nightshift.RedeliverRequest{Since: since.UTC()})
 	if err != nil {
 		return err
 	}

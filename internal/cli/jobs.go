@@ -151,7 +151,7 @@ func (s Session) Redeliver(ctx context.Context, ids []string, since time.Time) e
 		}
 		return s.show(job, fmt.Sprintf("Sending the callback of job %s again.\n", job.JobID))
 	}
-	sent, err := s.client.RedeliverCallbacks(ctx, nightshift.Outage{Since: since.UTC()})
+	sent, err := s.client.RedeliverCallbacks(ctx, nightshift.RedeliverRequest{Since: since.UTC()})
 	if err != nil {
 		return err
 	}

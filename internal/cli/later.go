@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/when"
+	"github.com/nightshift-agents/nightshift/internal/tool/when"
 	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
 )
 

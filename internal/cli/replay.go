@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/nightshift-agents/nightshift/internal/manifest"
+	"github.com/nightshift-agents/nightshift/internal/cli/manifest"
 	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
 )
 

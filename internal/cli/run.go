@@ -108,7 +108,7 @@ func (f *follower) showEvent(event nightshift.Event) {
 			f.note("  %s: nightshift files get %s", file.MediaType, file.FileID)
 		}
 	case nightshift.EventToolQueued:
-		f.note("… waiting for %s", waitText(nightshift.JobWait{Reason: string(core.ForPlace), Tool: e.Tool}))
+		f.note("… waiting for %s", waitText(nightshift.JobWait{Reason: string(core.ForPermit), Tool: e.Tool}))
 	case nightshift.EventToolRetrying:
 		f.note("! %s: waiting for %s", e.Reason, waitText(nightshift.JobWait{Reason: string(core.ForRetry), Tool: e.Tool, Until: e.RetryAt}))
 	case nightshift.EventToolPending:

@@ -15,8 +15,8 @@ import (
 
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/model/provider"
-	"github.com/nightshift-agents/nightshift/internal/seal"
-	"github.com/nightshift-agents/nightshift/internal/webhook"
+	"github.com/nightshift-agents/nightshift/internal/platform/seal"
+	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 )
 
 // developmentKey seals data on a development server that was given no key. It protects nothing.

@@ -46,7 +46,7 @@ type outcomeKey struct{}
 func (c *console) action(act handler, idempotent bool) handler {
 	return func(r *request) error {
 		if r.URL.Query().Has("once") && !idempotent {
-			first, err := c.service.RecordForm(r.Context(), r.session, r.fingerprint())
+			first, err := c.app.Access.RecordForm(r.Context(), r.session, r.fingerprint())
 			if err != nil {
 				return err
 			} else if !first {

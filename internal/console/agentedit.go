@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 // agentForm is the form of a new agent, or of a change to the version Base. Its address names that version, so that a
@@ -47,7 +47,7 @@ func (c *console) versionInPath(r *request) (view.AgentVersion, error) {
 	if err != nil {
 		return view.AgentVersion{}, errNoPage
 	}
-	return c.service.AgentVersion(r.Context(), r.caller, r.PathValue("name"), int(number))
+	return c.app.Definitions.AgentVersion(r.Context(), r.caller, r.PathValue("name"), int(number))
 }
 
 func (c *console) createAgent(r *request) error {
@@ -90,7 +90,7 @@ func (c *console) restoreAgent(r *request) error {
 }
 
 func (c *console) replaceAgent(r *request, name string, replaces int, definition core.Object) error {
-	saved, err := c.service.ReplaceAgent(r.Context(), r.caller, name, replaces, definition)
+	saved, err := c.app.Definitions.ReplaceAgent(r.Context(), r.caller, name, replaces, definition)
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (c *console) replaceAgent(r *request, name string, replaces int, definition
 }
 
 func (c *console) deleteAgent(r *request) error {
-	if err := c.service.DeleteAgent(r.Context(), r.caller, r.PathValue("name")); err != nil {
+	if err := c.app.Definitions.DeleteAgent(r.Context(), r.caller, r.PathValue("name")); err != nil {
 		return err
 	}
 	return c.done(r, notice{Text: "The agent was deleted."})

@@ -39,7 +39,7 @@ func (c *console) agentReport(r *request, name, usualRange string) (_ *agentRepo
 		}
 		query.Since = time.Now().Add(-report.Window.length)
 	}
-	usage, err := c.service.Usage(r.Context(), r.caller, query)
+	usage, err := c.app.Records.Usage(r.Context(), r.caller, query)
 	report.rows = usage.Data
 	return report, err
 }

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/nightshift-agents/nightshift/internal/app/spec"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/spec"
 )
 
 // throughBrowser makes the changes that a text undergoes on its way into a form and back.

@@ -3,8 +3,8 @@ package console
 import (
 	"cmp"
 
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 const versionsPerPage = 10
@@ -18,7 +18,7 @@ type agentRow struct {
 func (a agentRow) Summary() string { return core.Cut(cmp.Or(a.Description, a.Instructions), 200) }
 
 func (c *console) agents(r *request) error {
-	page, err := c.service.Agents(r.Context(), r.caller, r.paging())
+	page, err := c.app.Definitions.Agents(r.Context(), r.caller, r.paging())
 	if err != nil {
 		return err
 	}
@@ -43,11 +43,11 @@ type agentState struct {
 }
 
 func (c *console) agentState(r *request, name string) (agentState, error) {
-	agent, err := c.service.Agent(r.Context(), r.caller, name)
+	agent, err := c.app.Definitions.Agent(r.Context(), r.caller, name)
 	if core.KindOf(err) != core.NotFound {
 		return agentState{Agent: agent, Latest: agent.Version}, err
 	}
-	last, err := c.service.AgentVersions(r.Context(), r.caller, name, core.Paging{Limit: 1})
+	last, err := c.app.Definitions.AgentVersions(r.Context(), r.caller, name, core.Paging{Limit: 1})
 	if err != nil {
 		return agentState{}, err
 	}
@@ -86,13 +86,13 @@ func (c *console) agent(r *request) (err error) {
 	if data.Report, err = c.agentReport(r, data.Name, "30d"); err != nil {
 		return err
 	}
-	versions, err := c.service.AgentVersions(r.Context(), r.caller, data.Name, core.Paging{Limit: versionsPerPage, Cursor: r.field("cursor")})
+	versions, err := c.app.Definitions.AgentVersions(r.Context(), r.caller, data.Name, core.Paging{Limit: versionsPerPage, Cursor: r.field("cursor")})
 	if err != nil {
 		return err
 	}
 	var keys []core.Key
 	if r.caller.May(core.ReadRecords) {
-		if keys, err = allPages(r, c.service.Keys); err != nil {
+		if keys, err = allPages(r, c.app.Access.Keys); err != nil {
 			return err
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/nightshift-agents/nightshift/internal/spec"
+	"github.com/nightshift-agents/nightshift/internal/app/spec"
 )
 
 // versionsView shows one version of an agent, or two side by side.
@@ -48,7 +48,7 @@ func (c *console) agentVersions(r *request) (err error) {
 	numbers := []int{data.Chosen, cmp.Or(data.With, data.Chosen)}
 	slices.Sort(numbers)
 	for _, number := range slices.Compact(numbers) {
-		version, err := c.service.AgentVersion(r.Context(), r.caller, data.Name, number)
+		version, err := c.app.Definitions.AgentVersion(r.Context(), r.caller, data.Name, number)
 		if err != nil {
 			return err
 		}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/nightshift-agents/nightshift/internal/app/calls"
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 // maxHeldShown is how many of one job's held calls a page shows. The rest appear as those are decided.
@@ -21,11 +21,11 @@ type approvalView struct {
 }
 
 func (c *console) heldCalls(r *request, f core.ApprovalFilter, p core.Paging) (core.Page[approvalView], error) {
-	page, err := c.service.Approvals(r.Context(), r.caller, f, p)
+	page, err := c.app.Calls.Approvals(r.Context(), r.caller, f, p)
 	if err != nil {
 		return core.Page[approvalView]{}, err
 	}
-	queries, err := c.service.FirstQueries(r.Context(), r.caller, core.MapPage(page, func(a core.Approval) uuid.UUID { return a.JobID }).Data)
+	queries, err := c.app.Jobs.FirstQueries(r.Context(), r.caller, core.MapPage(page, func(a core.Approval) uuid.UUID { return a.JobID }).Data)
 	return core.MapPage(page, func(a core.Approval) approvalView { return approvalView{a, queries[a.JobID]} }), err
 }
 
@@ -51,11 +51,11 @@ func (c *console) decide(r *request) error {
 	if !known {
 		return core.Invalidf("decision", "must be approve or deny")
 	}
-	decision := service.Decision{Approved: verb == "approved", Note: r.text("note"), DecidedBy: r.field("decided_by")}
+	decision := calls.Decision{Approved: verb == "approved", Note: r.text("note"), DecidedBy: r.field("decided_by")}
 	if err := validate(decision); err != nil {
 		return err
 	}
-	job, err := c.service.Decide(r.Context(), r.caller, r.id(), r.PathValue("call"), decision)
+	job, err := c.app.Calls.Decide(r.Context(), r.caller, r.id(), r.PathValue("call"), decision)
 	if err != nil {
 		return err
 	} else if !job.Decision.Changed {

@@ -16,12 +16,12 @@ func (c *console) auditLog(r *request) error {
 	var page core.Page[core.AuditEntry]
 	period, err := r.period()
 	if err == nil {
-		page, err = c.service.AuditLog(r.Context(), r.caller, period, r.paging())
+		page, err = c.app.Records.AuditLog(r.Context(), r.caller, period, r.paging())
 	}
 	if err := r.showRefusal(err); err != nil {
 		return err
 	}
-	keys, err := allPages(r, c.service.Keys)
+	keys, err := allPages(r, c.app.Access.Keys)
 	if err != nil {
 		return err
 	}

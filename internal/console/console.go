@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nightshift-agents/nightshift/internal/app"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/seal"
-	"github.com/nightshift-agents/nightshift/internal/service"
-	"github.com/nightshift-agents/nightshift/internal/telemetry"
+	"github.com/nightshift-agents/nightshift/internal/platform/seal"
+	"github.com/nightshift-agents/nightshift/internal/platform/telemetry"
 )
 
 // Path is where the console is mounted, under the public URL.
@@ -25,14 +25,14 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 
 // Options is what the console serves.
 type Options struct {
-	Service *service.Service
-	Keys    *seal.Keyring
+	Services *app.Services
+	Keys     *seal.Keyring
 	// Model is the default model, or empty.
 	Model string
 }
 
 type console struct {
-	service *service.Service
+	app     *app.Services
 	model   string
 	cookies cookies
 	// prefix is the path of the public URL, which is empty or starts with a slash. base is prefix and Path.
@@ -43,10 +43,10 @@ type console struct {
 
 // Mount returns a handler that serves the console, and passes every other request to rest.
 func Mount(opts Options, rest http.Handler) http.Handler {
-	public, _ := url.Parse(opts.Service.PublicURL()) // checked with the settings
-	c := &console{service: opts.Service, model: opts.Model, mux: http.NewServeMux(), base: path.Join("/", public.EscapedPath(), Path)}
+	public, _ := url.Parse(opts.Services.PublicURL) // checked with the settings
+	c := &console{app: opts.Services, model: opts.Model, mux: http.NewServeMux(), base: path.Join("/", public.EscapedPath(), Path)}
 	c.prefix = strings.TrimSuffix(c.base, Path)
-	c.cookies = cookies{sealer: newSealer(opts.Keys, opts.Service.Development()), path: c.base, secure: public.Scheme == "https"}
+	c.cookies = cookies{sealer: newSealer(opts.Keys, opts.Services.Development), path: c.base, secure: public.Scheme == "https"}
 	c.register()
 
 	origins := http.NewCrossOriginProtection()

@@ -5,8 +5,8 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 // A conversation shows turnsShown turns at a time, and the latest stepsPerPage steps of each.
@@ -41,14 +41,14 @@ func (c *console) conversation(r *request) (conversation, error) {
 	if err != nil || session == uuid.Nil {
 		return conversation{}, err
 	}
-	if _, err := c.service.Session(r.Context(), r.caller, session); err != nil {
+	if _, err := c.app.Jobs.Session(r.Context(), r.caller, session); err != nil {
 		return conversation{}, err
 	}
 	return c.turnsOf(r, session)
 }
 
 func (c *console) turnsOf(r *request, session uuid.UUID) (talk conversation, _ error) {
-	jobs, err := c.service.Jobs(r.Context(), r.caller, core.JobFilter{SessionID: session}, core.Paging{Limit: turnsShown, Cursor: r.field("cursor")})
+	jobs, err := c.app.Jobs.List(r.Context(), r.caller, core.JobFilter{SessionID: session}, core.Paging{Limit: turnsShown, Cursor: r.field("cursor")})
 	if err != nil {
 		return talk, err
 	}
@@ -67,7 +67,7 @@ func (c *console) turnsOf(r *request, session uuid.UUID) (talk conversation, _ e
 }
 
 func (c *console) turn(r *request, job view.Job) (turn, error) {
-	steps, err := c.service.Steps(r.Context(), r.caller, job.ID, core.TranscriptQuery{Paging: core.Paging{Limit: stepsPerPage}})
+	steps, err := c.app.Jobs.Steps(r.Context(), r.caller, job.ID, core.TranscriptQuery{Paging: core.Paging{Limit: stepsPerPage}})
 	if err != nil {
 		return turn{}, err
 	}

@@ -13,7 +13,7 @@ type sessionRow struct {
 }
 
 func (c *console) sessions(r *request) error {
-	page, err := c.service.Sessions(r.Context(), r.caller, core.SessionFilter{Subject: r.field("subject"), TenantID: r.field("tenant_id")}, r.paging())
+	page, err := c.app.Jobs.Sessions(r.Context(), r.caller, core.SessionFilter{Subject: r.field("subject"), TenantID: r.field("tenant_id")}, r.paging())
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ type sessionView struct {
 }
 
 func (c *console) sessionPage(r *request) error {
-	about, err := c.service.Session(r.Context(), r.caller, r.id())
+	about, err := c.app.Jobs.Session(r.Context(), r.caller, r.id())
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (c *console) sessionPage(r *request) error {
 }
 
 func (c *console) deleteSession(r *request) error {
-	if err := c.service.DeleteSession(r.Context(), r.caller, r.id()); err != nil {
+	if err := c.app.Jobs.DeleteSession(r.Context(), r.caller, r.id()); err != nil {
 		return err
 	}
 	return c.doneAt(r, c.url("sessions"), notice{Text: "Session " + short(r.id()) + " was deleted, with its jobs."})

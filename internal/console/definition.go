@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nightshift-agents/nightshift/internal/app/definitions"
+	"github.com/nightshift-agents/nightshift/internal/app/spec"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
-	"github.com/nightshift-agents/nightshift/internal/spec"
 )
 
 // editor is the page with the form of a tool, a schedule or a trigger.
 type editor[D any] struct {
-	service.Editable[D]
+	definitions.Editable[D]
 	// Ref is the name or the id of what is edited, and empty for a new one.
 	Ref string
 	// Agents are the choices of a schedule or a trigger.
@@ -31,7 +31,7 @@ func (e editor[D]) Title(noun string) string {
 }
 
 // editableOf is a service method that reads a definition for a form.
-type editableOf[D any] func(context.Context, core.Caller, string) (service.Editable[D], error)
+type editableOf[D any] func(context.Context, core.Caller, string) (definitions.Editable[D], error)
 
 func openEditor[D any](r *request, ref string, get editableOf[D]) (e editor[D], err error) {
 	if e.Ref = ref; ref != "" {
@@ -41,13 +41,13 @@ func openEditor[D any](r *request, ref string, get editableOf[D]) (e editor[D], 
 }
 
 // readDefinition reads the form of an editor. Each field of D is read by its type, from the control that has its name in the API.
-func readDefinition[D any](r *request, ref string, get editableOf[D]) (service.Form, error) {
+func readDefinition[D any](r *request, ref string, get editableOf[D]) (definitions.Form, error) {
 	e, err := openEditor(r, ref, get)
 	if err != nil {
-		return service.Form{}, err
+		return definitions.Form{}, err
 	}
 	fields, err := r.object("", spec.ShapeOf[D](), core.JSON(e.Definition))
-	return service.Form{Ref: ref, Revision: r.field("revision"), Fields: fields}, err
+	return definitions.Form{Ref: ref, Revision: r.field("revision"), Fields: fields}, err
 }
 
 // object reads the controls of an object's fields, and leaves out those that are empty. stored is the object as it has been so far.

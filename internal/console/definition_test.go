@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/nightshift-agents/nightshift/e2e/harness"
+	"github.com/nightshift-agents/nightshift/internal/app/definitions"
+	"github.com/nightshift-agents/nightshift/internal/app/spec"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
-	"github.com/nightshift-agents/nightshift/internal/spec"
 )
 
 // A field without a control would be emptied by every save.
@@ -23,7 +23,7 @@ func TestTheFormsHaveEveryFieldOfTheirDefinitions(t *testing.T) {
 	p.Tool("lookup", harness.Listen(t, nil).URL, nil)
 	v := signIn(t, p.Key)
 	for path, definition := range map[string]reflect.Type{
-		"/tools/~new": reflect.TypeFor[spec.ToolDefinition](), "/tools/lookup/test": reflect.TypeFor[service.TestCall](),
+		"/tools/~new": reflect.TypeFor[spec.ToolDefinition](), "/tools/lookup/test": reflect.TypeFor[definitions.TestCall](),
 		"/schedules/new": reflect.TypeFor[spec.ScheduleDefinition](), "/triggers/new": reflect.TypeFor[spec.TriggerRequest](),
 	} {
 		page := v.get("/console" + path).want(200)

@@ -14,11 +14,11 @@ func (c *console) events(r *request) error {
 	if err != nil {
 		return err
 	}
-	hook, err := c.service.EventsHook(r.Context(), r.caller)
+	hook, err := c.app.Definitions.EventsHook(r.Context(), r.caller)
 	if err != nil && core.KindOf(err) != core.NotFound {
 		return err
 	}
-	page, err := c.service.Events(r.Context(), r.caller, core.EventFilter{Status: status}, r.paging())
+	page, err := c.app.Records.Events(r.Context(), r.caller, core.EventFilter{Status: status}, r.paging())
 	if err != nil {
 		return err
 	}
@@ -26,7 +26,7 @@ func (c *console) events(r *request) error {
 }
 
 func (c *console) redeliverEvent(r *request) error {
-	event, err := c.service.RedeliverEvent(r.Context(), r.caller, r.PathValue("id"))
+	event, err := c.app.Records.RedeliverEvent(r.Context(), r.caller, r.PathValue("id"))
 	if err != nil {
 		return err
 	}

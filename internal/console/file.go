@@ -1,12 +1,12 @@
 package console
 
-import "github.com/nightshift-agents/nightshift/internal/download"
+import "github.com/nightshift-agents/nightshift/internal/platform/respond"
 
 // file sends an attachment, or a file that a tool answered with, as a download.
 func (c *console) file(r *request) error {
-	file, writeContent, err := c.service.OpenFile(r.Context(), r.caller, r.id())
+	file, writeContent, err := c.app.Files.Open(r.Context(), r.caller, r.id())
 	if err == nil {
-		download.Serve(r.w, file, writeContent)
+		respond.File(r.w, file, writeContent)
 	}
 	return err
 }

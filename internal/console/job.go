@@ -3,8 +3,8 @@ package console
 import (
 	"fmt"
 
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 const (
@@ -33,14 +33,14 @@ type jobView struct {
 }
 
 func (c *console) job(r *request) error {
-	job, err := c.service.Job(r.Context(), r.caller, r.id())
+	job, err := c.app.Jobs.Get(r.Context(), r.caller, r.id())
 	if err != nil {
 		return err
 	}
 	data := jobView{Job: job, Live: !job.Status.Final() || job.Callback != nil && job.Callback.Status == core.CallbackPending}
 	// A job has no workflow until it is due.
 	if job.Status != core.Scheduled {
-		data.TemporalURL = c.service.WorkflowURL(job.ID)
+		data.TemporalURL = c.app.Jobs.WorkflowURL(job.ID)
 	}
 	if err := c.readTimeline(r, &data); err != nil {
 		return err
@@ -58,12 +58,12 @@ func (c *console) job(r *request) error {
 }
 
 func (c *console) readTimeline(r *request, data *jobView) error {
-	steps, err := c.service.Steps(r.Context(), r.caller, data.ID, core.TranscriptQuery{Order: "asc", Paging: core.Paging{Limit: stepsPerPage, Cursor: r.field("cursor")}})
+	steps, err := c.app.Jobs.Steps(r.Context(), r.caller, data.ID, core.TranscriptQuery{Order: "asc", Paging: core.Paging{Limit: stepsPerPage, Cursor: r.field("cursor")}})
 	if err != nil {
 		return err
 	}
 	attempts := func(kind core.DeliveryKind) ([]view.Delivery, error) {
-		page, err := c.service.Deliveries(r.Context(), r.caller, kind, core.DeliveryFilter{JobID: data.ID}, core.Paging{Limit: maxAttemptsShown})
+		page, err := c.app.Records.Deliveries(r.Context(), r.caller, kind, core.DeliveryFilter{JobID: data.ID}, core.Paging{Limit: maxAttemptsShown})
 		return page.Data, err
 	}
 	calls, err := attempts(core.ToolDelivery)
@@ -80,14 +80,14 @@ func (c *console) readTimeline(r *request, data *jobView) error {
 		data.Receiver = callbacks[0].Host
 	}
 	if steps.NextCursor == nil {
-		data.Timeline.addCallbacks(callbacks, c.service.HistoryURL)
+		data.Timeline.addCallbacks(callbacks, c.app.Jobs.HistoryURL)
 	}
 	data.Timeline.layOut(data.Job)
 	return nil
 }
 
 func (c *console) cancel(r *request) error {
-	job, err := c.service.CancelJob(r.Context(), r.caller, r.id())
+	job, err := c.app.Jobs.Cancel(r.Context(), r.caller, r.id())
 	if err != nil {
 		return err
 	} else if job.Status != core.Cancelled {
@@ -97,14 +97,14 @@ func (c *console) cancel(r *request) error {
 }
 
 func (c *console) redeliver(r *request) error {
-	if _, err := c.service.Redeliver(r.Context(), r.caller, r.id()); err != nil {
+	if _, err := c.app.Jobs.Redeliver(r.Context(), r.caller, r.id()); err != nil {
 		return err
 	}
 	return c.done(r, notice{Text: "You asked for a redelivery. The timeline shows how each attempt goes."})
 }
 
 func (c *console) retry(r *request) error {
-	job, err := c.service.RetryJob(r.Context(), r.caller, r.id())
+	job, err := c.app.Jobs.Retry(r.Context(), r.caller, r.id())
 	if err != nil {
 		return err
 	}

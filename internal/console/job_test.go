@@ -80,7 +80,7 @@ func TestAJobSaysWhatItWaitsFor(t *testing.T) {
 	export := p.As(shopper).Submit("desk", M{"query": "export"})
 	defer p.Post("/v1/agents/jobs/"+export+"/cancel", nil)
 	p.Await(export, "waiting")
-	assert.Regexp(t, "Waiting for a tool’s result, export , until .* export waits for its result until .* version 1", v.get("/console/jobs/"+export).text())
+	assert.Regexp(t, "Waiting for the result of export , until .* export waits for its result until .* version 1", v.get("/console/jobs/"+export).text())
 
 	original := p.Run("assistant", M{"query": "hi"}).Text("job_id")
 	rerun := p.Post("/v1/agents/jobs/"+original+"/rerun", M{}).Want(202).Text("job_id")

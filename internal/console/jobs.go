@@ -5,8 +5,8 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 var (
@@ -23,11 +23,11 @@ type jobRow struct {
 
 // jobRows reads a page of jobs for the template "job-rows".
 func (c *console) jobRows(r *request, f core.JobFilter, p core.Paging) (core.Page[jobRow], error) {
-	page, err := c.service.Jobs(r.Context(), r.caller, f, p)
+	page, err := c.app.Jobs.List(r.Context(), r.caller, f, p)
 	if err != nil {
 		return core.Page[jobRow]{}, err
 	}
-	queries, err := c.service.Queries(r.Context(), r.caller, core.MapPage(page, func(j view.Job) uuid.UUID { return j.ID }).Data)
+	queries, err := c.app.Jobs.Queries(r.Context(), r.caller, core.MapPage(page, func(j view.Job) uuid.UUID { return j.ID }).Data)
 	return core.MapPage(page, func(j view.Job) jobRow { return jobRow{j, queries[j.ID]} }), err
 }
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 // unattendedKind has what the lists of schedules and of triggers differ in. V is the service's view of one, and Row the page's.
@@ -47,7 +47,7 @@ func (k unattendedKind[V, Row]) show(c *console, r *request) error {
 
 // lastRun is nil for a schedule or a trigger that has started no job.
 func (c *console) lastRun(r *request, source uuid.UUID) (*view.Job, error) {
-	page, err := c.service.Jobs(r.Context(), r.caller, core.JobFilter{SourceID: source}, core.Paging{Limit: 1})
+	page, err := c.app.Jobs.List(r.Context(), r.caller, core.JobFilter{SourceID: source}, core.Paging{Limit: 1})
 	if len(page.Data) == 0 {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func (c *console) lastRun(r *request, source uuid.UUID) (*view.Job, error) {
 
 // agentChoices lists the project's agents by name. It keeps the current choice even if that agent is gone, so that a form never swaps it unasked.
 func (c *console) agentChoices(r *request, current string) (names []string, err error) {
-	agents, err := allPages(r, c.service.Agents)
+	agents, err := allPages(r, c.app.Definitions.Agents)
 	for _, a := range agents {
 		names = append(names, a.Name)
 	}

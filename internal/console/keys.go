@@ -5,8 +5,8 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/nightshift-agents/nightshift/internal/app/access"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
 )
 
 // keyRoles starts with the role that can do the least harm to customers, which a new key's form offers first.
@@ -20,7 +20,7 @@ type keysView struct {
 }
 
 func (c *console) keys(r *request) error {
-	page, err := c.service.Keys(r.Context(), r.caller, r.paging())
+	page, err := c.app.Access.Keys(r.Context(), r.caller, r.paging())
 	if err != nil {
 		return err
 	}
@@ -28,11 +28,11 @@ func (c *console) keys(r *request) error {
 }
 
 func (c *console) createKey(r *request) error {
-	asked := service.KeyRequest{Name: r.field("name"), Role: core.Credential(r.field("role"))}
+	asked := access.KeyRequest{Name: r.field("name"), Role: core.Credential(r.field("role"))}
 	if err := validate(asked); err != nil {
 		return err
 	}
-	key, err := c.service.CreateKey(r.Context(), r.caller, asked)
+	key, err := c.app.Access.CreateKey(r.Context(), r.caller, asked)
 	if err != nil {
 		return err
 	}
@@ -40,14 +40,14 @@ func (c *console) createKey(r *request) error {
 }
 
 func (c *console) revokeKey(r *request) error {
-	key, err := c.service.Key(r.Context(), r.caller, r.id())
+	key, err := c.app.Access.Key(r.Context(), r.caller, r.id())
 	if err != nil {
 		return err
 	}
 	if key.ID == r.caller.KeyID {
 		return core.Errorf(core.Conflict, "you are signed in with this key: sign in with another admin key to revoke it")
 	}
-	if err := c.service.RevokeKey(r.Context(), r.caller, key.ID); err != nil {
+	if err := c.app.Access.RevokeKey(r.Context(), r.caller, key.ID); err != nil {
 		return err
 	}
 	return c.done(r, notice{Text: fmt.Sprintf("The key %s… was revoked.", key.Prefix)})

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nightshift-agents/nightshift/internal/app/records"
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
 	"github.com/nightshift-agents/nightshift/internal/store"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 // window is a stretch of time up to now.
@@ -35,7 +35,7 @@ func windowOf(key string) (window, error) {
 }
 
 type overviewView struct {
-	service.Overview
+	records.Overview
 	Window  window
 	Windows []window
 	Failing []view.WebhookTool
@@ -51,22 +51,22 @@ type overviewView struct {
 const topRows = 8
 
 func (c *console) overview(r *request) (err error) {
-	data := overviewView{Windows: windows, API: c.service.PublicURL()}
+	data := overviewView{Windows: windows, API: c.app.PublicURL}
 	if data.Window, err = windowOf(cmp.Or(r.field("range"), "24h")); err != nil {
 		return err
 	}
-	if data.Overview, err = c.service.Overview(r.Context(), r.caller, data.Window.length, data.Window.step); err != nil {
+	if data.Overview, err = c.app.Records.Overview(r.Context(), r.caller, data.Window.length, data.Window.step); err != nil {
 		return err
 	}
 	tools, err := c.allTools(r)
 	if err != nil {
 		return err
 	}
-	latest, err := c.service.Jobs(r.Context(), r.caller, core.JobFilter{}, core.Paging{Limit: 1})
+	latest, err := c.app.Jobs.List(r.Context(), r.caller, core.JobFilter{}, core.Paging{Limit: 1})
 	if err != nil {
 		return err
 	}
-	data.CodeResearch = len(latest.Data) == 0 && c.service.CheckBuiltin(r.Context(), r.caller, codeResearch) == nil
+	data.CodeResearch = len(latest.Data) == 0 && c.app.Definitions.CheckBuiltin(r.Context(), r.caller, codeResearch) == nil
 	data.Failing = slices.DeleteFunc(tools, func(t view.WebhookTool) bool { return t.FailingSince == nil })
 	data.Unused, data.Agents = len(latest.Data) == 0, data.Agents[:min(len(data.Agents), topRows)]
 	data.Ended, data.Tokens = data.Total.Completed+data.Total.Failed+data.Total.Cancelled, data.Total.InputTokens+data.Total.OutputTokens
@@ -74,7 +74,7 @@ func (c *console) overview(r *request) (err error) {
 	return c.render(r, "overview", "Overview", data)
 }
 
-func charts(o service.Overview, w window) []chart {
+func charts(o records.Overview, w window) []chart {
 	var labels []string
 	for i := range o.Slices {
 		labels = append(labels, o.Since.Truncate(w.step).Add(time.Duration(i)*w.step).Format(w.layout))

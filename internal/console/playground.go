@@ -8,8 +8,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 // codeResearch is the built-in agent that answers without a model.
@@ -70,13 +70,13 @@ func (c *console) playground(r *request) error {
 	}
 	var given core.Object
 	if like != uuid.Nil {
-		template, err := c.service.TemplateOf(r.Context(), r.caller, like)
+		template, err := c.app.Jobs.TemplateOf(r.Context(), r.caller, like)
 		if err != nil {
 			return err
 		}
 		data.Agent, data.Grant, given = template.Agent, template.RunAs, template.Inputs
 	}
-	agents, err := allPages(r, c.service.Agents)
+	agents, err := allPages(r, c.app.Definitions.Agents)
 	if err != nil {
 		return err
 	}
@@ -89,10 +89,10 @@ func (c *console) playground(r *request) error {
 
 // restartConversation cancels a conversation's open turns, so that none goes on unseen, and starts another under the same grant.
 func (c *console) restartConversation(r *request) error {
-	if _, err := c.service.Session(r.Context(), r.caller, r.id()); err != nil {
+	if _, err := c.app.Jobs.Session(r.Context(), r.caller, r.id()); err != nil {
 		return err
 	}
-	turns, err := c.service.Jobs(r.Context(), r.caller, core.JobFilter{SessionID: r.id()}, core.Paging{})
+	turns, err := c.app.Jobs.List(r.Context(), r.caller, core.JobFilter{SessionID: r.id()}, core.Paging{})
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (c *console) restartConversation(r *request) error {
 		if job.Status.Final() {
 			continue
 		}
-		if job, err = c.service.CancelJob(r.Context(), r.caller, job.ID); err != nil {
+		if job, err = c.app.Jobs.Cancel(r.Context(), r.caller, job.ID); err != nil {
 			return err
 		} else if job.Status == core.Cancelled {
 			told.Text = "What the last conversation had left to run is cancelled."

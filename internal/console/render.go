@@ -68,17 +68,17 @@ type frame struct {
 func (c *console) render(r *request, name, title string, data any) (err error) {
 	p := &page{console: c, request: r}
 	p.templates = template.Must(templates().Clone()).Funcs(p.helpers())
-	f := frame{Title: title, Key: r.session.Key, Menu: c.menuOf(r.caller), Development: c.service.Development()}
+	f := frame{Title: title, Key: r.session.Key, Menu: c.menuOf(r.caller), Development: c.app.Development}
 	if f.Body, err = p.html(name, data); err != nil {
 		return err
 	}
 	// The database may be down, so the page of a server's error makes no more queries.
 	if r.caller.KeyID != uuid.Nil && (name != "error" || r.status < http.StatusInternalServerError) {
-		if f.Project, err = c.service.Project(r.Context(), r.caller); err != nil {
+		if f.Project, err = c.app.Access.Project(r.Context(), r.caller); err != nil {
 			return err
 		}
 		if c.may(r.caller, "approvals") {
-			if f.Approvals, err = c.service.Approvals(r.Context(), r.caller, core.ApprovalFilter{}, core.Paging{Limit: 9}); err != nil {
+			if f.Approvals, err = c.app.Calls.Approvals(r.Context(), r.caller, core.ApprovalFilter{}, core.Paging{Limit: 9}); err != nil {
 				return err
 			}
 		}

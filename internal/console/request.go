@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/nightshift-agents/nightshift/internal/app/access"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
 )
 
 const (
@@ -27,7 +27,7 @@ type request struct {
 	w      http.ResponseWriter
 	status int
 	// session and caller are zero until the user is known to be signed in.
-	session service.SignIn
+	session access.SignIn
 	caller  core.Caller
 	// outcome is zero unless this page is the answer to an action.
 	outcome outcome

@@ -5,9 +5,9 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/nightshift-agents/nightshift/internal/app/reruns"
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 // rerunOffer is a job that can be rerun, with the versions to choose from. The template "rerun" shows it.
@@ -33,7 +33,7 @@ func (c *console) rerun(r *request) error {
 	if err != nil {
 		return err
 	}
-	job, err := c.service.Rerun(r.Context(), r.caller, r.id(), service.RerunRequest{Version: version})
+	job, err := c.app.Reruns.Rerun(r.Context(), r.caller, r.id(), reruns.RerunRequest{Version: version})
 	if err != nil {
 		return err
 	}
@@ -60,18 +60,18 @@ func (v comparisonView) ResultDiff() []hunk {
 
 func (c *console) comparison(r *request) (err error) {
 	var data comparisonView
-	if data.Rerun, err = c.service.Job(r.Context(), r.caller, r.id()); err != nil {
+	if data.Rerun, err = c.app.Jobs.Get(r.Context(), r.caller, r.id()); err != nil {
 		return err
 	}
 	if data.Rerun.Source == core.FromRerun && !data.Rerun.Status.Final() {
-		data.Original, err = c.service.Job(r.Context(), r.caller, *data.Rerun.SourceID)
+		data.Original, err = c.app.Jobs.Get(r.Context(), r.caller, *data.Rerun.SourceID)
 	} else {
-		data.Comparison, err = c.service.Comparison(r.Context(), r.caller, r.id())
+		data.Comparison, err = c.app.Reruns.Comparison(r.Context(), r.caller, r.id())
 	}
 	if err != nil {
 		return err
 	}
-	queries, err := c.service.Queries(r.Context(), r.caller, []uuid.UUID{data.Original.ID})
+	queries, err := c.app.Jobs.Queries(r.Context(), r.caller, []uuid.UUID{data.Original.ID})
 	if err != nil {
 		return err
 	}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 // shownRuns is how many of a schedule's next times its page shows. The list shows the first two.
@@ -24,7 +24,7 @@ func (c *console) scheduleView(r *request, schedule view.Schedule) (scheduleView
 	if err != nil {
 		return data, err
 	}
-	runs, err := c.service.NextRuns(r.Context(), r.caller, schedule.ID, time.Time{}, shownRuns)
+	runs, err := c.app.Schedules.NextRuns(r.Context(), r.caller, schedule.ID, time.Time{}, shownRuns)
 	// A schedule that has just been deleted must not fail the list.
 	if err != nil && core.KindOf(err) != core.NotFound {
 		return data, err
@@ -37,11 +37,11 @@ func (c *console) scheduleView(r *request, schedule view.Schedule) (scheduleView
 }
 
 func (c *console) schedules(r *request) error {
-	return unattendedKind[view.Schedule, scheduleView]{"schedules", "schedule", "Schedules", c.service.Schedules, c.service.ScheduleID, c.scheduleView}.show(c, r)
+	return unattendedKind[view.Schedule, scheduleView]{"schedules", "schedule", "Schedules", c.app.Schedules.List, c.app.Definitions.ScheduleID, c.scheduleView}.show(c, r)
 }
 
 func (c *console) schedule(r *request) error {
-	schedule, err := c.service.Schedule(r.Context(), r.caller, r.id())
+	schedule, err := c.app.Schedules.Get(r.Context(), r.caller, r.id())
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (c *console) schedule(r *request) error {
 }
 
 func (c *console) editSchedule(r *request) error {
-	e, err := openEditor(r, r.PathValue("id"), c.service.EditableSchedule)
+	e, err := openEditor(r, r.PathValue("id"), c.app.Definitions.EditableSchedule)
 	if err != nil {
 		return err
 	}
@@ -64,11 +64,11 @@ func (c *console) editSchedule(r *request) error {
 }
 
 func (c *console) saveSchedule(r *request) error {
-	form, err := readDefinition(r, r.PathValue("id"), c.service.EditableSchedule)
+	form, err := readDefinition(r, r.PathValue("id"), c.app.Definitions.EditableSchedule)
 	if err != nil {
 		return err
 	}
-	saved, err := c.service.SaveSchedule(r.Context(), r.caller, form)
+	saved, err := c.app.Definitions.SaveSchedule(r.Context(), r.caller, form)
 	if err != nil {
 		return err
 	}
@@ -76,28 +76,28 @@ func (c *console) saveSchedule(r *request) error {
 }
 
 func (c *console) deleteSchedule(r *request) error {
-	if err := c.service.DeleteSchedule(r.Context(), r.caller, r.id()); err != nil {
+	if err := c.app.Definitions.DeleteSchedule(r.Context(), r.caller, r.id()); err != nil {
 		return err
 	}
 	return c.doneAt(r, c.url("schedules"), notice{Text: "You deleted the schedule. Its jobs stay."})
 }
 
 func (c *console) pauseSchedule(r *request) error {
-	if _, err := c.service.PauseSchedule(r.Context(), r.caller, r.id()); err != nil {
+	if _, err := c.app.Definitions.PauseSchedule(r.Context(), r.caller, r.id()); err != nil {
 		return err
 	}
 	return c.done(r, notice{Text: "The schedule is paused. A run that has started goes on."})
 }
 
 func (c *console) resumeSchedule(r *request) error {
-	if _, err := c.service.ResumeSchedule(r.Context(), r.caller, r.id()); err != nil {
+	if _, err := c.app.Definitions.ResumeSchedule(r.Context(), r.caller, r.id()); err != nil {
 		return err
 	}
 	return c.done(r, notice{Text: "The schedule is active. Runs that fell in the pause are not made up."})
 }
 
 func (c *console) runSchedule(r *request) error {
-	job, err := c.service.RunSchedule(r.Context(), r.caller, r.id())
+	job, err := c.app.Schedules.Run(r.Context(), r.caller, r.id())
 	if err != nil {
 		return err
 	}

@@ -11,9 +11,10 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/nightshift-agents/nightshift/internal/app"
+	"github.com/nightshift-agents/nightshift/internal/app/access"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/seal"
-	"github.com/nightshift-agents/nightshift/internal/service"
+	"github.com/nightshift-agents/nightshift/internal/platform/seal"
 )
 
 const (
@@ -25,22 +26,22 @@ const (
 
 // SignInLink signs its holder in to a development server for the next hour, or until someone signs out with its key.
 // It holds no key, and its ticket is in the fragment, which reaches neither a log nor a Referer.
-func SignInLink(ctx context.Context, s *service.Service, keys *seal.Keyring, key string) (string, error) {
-	caller, err := s.AuthenticateKey(ctx, key)
+func SignInLink(ctx context.Context, s *app.Services, keys *seal.Keyring, key string) (string, error) {
+	caller, err := s.Access.AuthenticateKey(ctx, key)
 	if err != nil {
 		return "", err
 	}
-	id, err := s.StartSignIn(ctx, caller, true, ticketLifetime)
-	return s.PublicURL() + Path + "/sign-in#" + newSealer(keys, true).seal(ticketPurpose, id, ticketLifetime), err
+	id, err := s.Access.StartSignIn(ctx, caller, true, ticketLifetime)
+	return s.PublicURL + Path + "/sign-in#" + newSealer(keys, true).seal(ticketPurpose, id, ticketLifetime), err
 }
 
 // session looks up the cookie's session. It is NotFound if there is none, or it has ended.
-func (c *console) session(r *request) (service.SignIn, error) {
+func (c *console) session(r *request) (access.SignIn, error) {
 	var id uuid.UUID
 	if !c.cookies.get(r, sessionCookie, &id) {
-		return service.SignIn{}, errNoPage
+		return access.SignIn{}, errNoPage
 	}
-	return c.service.SignIn(r.Context(), id)
+	return c.app.Access.SignIn(r.Context(), id)
 }
 
 // signedIn reads the session on every request, so that signing out or revoking its key ends it at once.
@@ -81,7 +82,7 @@ func (c *console) signIn(r *request) (err error) {
 	} else if err != nil {
 		return err
 	}
-	id, err := c.service.StartSignIn(r.Context(), caller, false, sessionLifetime)
+	id, err := c.app.Access.StartSignIn(r.Context(), caller, false, sessionLifetime)
 	if err != nil {
 		return err
 	}
@@ -95,11 +96,11 @@ func (c *console) signIn(r *request) (err error) {
 func (c *console) identify(r *request) (core.Caller, error) {
 	ticket := r.PostForm.Get("ticket")
 	if ticket == "" {
-		return c.service.AuthenticateKey(r.Context(), strings.TrimSpace(r.PostForm.Get("key")))
+		return c.app.Access.AuthenticateKey(r.Context(), strings.TrimSpace(r.PostForm.Get("key")))
 	}
 	var id uuid.UUID
 	c.cookies.open(ticketPurpose, ticket, &id) // a bad ticket leaves an id that no link has
-	link, err := c.service.SignIn(r.Context(), id)
+	link, err := c.app.Access.SignIn(r.Context(), id)
 	if core.KindOf(err) == core.NotFound {
 		err = core.Errorf(core.Unauthorized, "this link has expired, or its key has signed out: paste the key that is printed with it")
 	}
@@ -109,7 +110,7 @@ func (c *console) identify(r *request) (core.Caller, error) {
 func (c *console) signOut(r *request) error {
 	session, err := c.session(r)
 	if err == nil {
-		err = c.service.SignOut(r.Context(), session)
+		err = c.app.Access.SignOut(r.Context(), session)
 	}
 	if err != nil && core.KindOf(err) != core.NotFound {
 		return err

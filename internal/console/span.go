@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 // span is one row of a timeline: a model call, an approval, a tool call with its result, or a callback attempt.
@@ -76,17 +76,24 @@ func spanOf(e core.Entry) *span {
 	return s
 }
 
-// proceed takes a step of a call that has no answer yet.
-func (s *span) proceed(e core.Entry) {
+// advance takes a step of the span's call, and reports whether the span is still open.
+func (s *span) advance(e core.Entry) (open bool) {
 	s.Child, s.awaits = cmp.Or(s.Child, e.ChildJobID), ""
-	switch e.Type {
-	case core.ToolQueued:
-		s.awaits = "waits for a place under max_concurrency"
-	case core.ToolRetrying:
-		s.awaits = fmt.Sprintf("is sent again at %s: %s", e.RetryAt.UTC().Format("15:04:05 UTC"), e.Reason)
-	case core.ToolPending:
-		s.awaits = "waits for its result until " + stamp(e.ExpiresAt)
+	if e.Type == core.ToolQueued {
+		s.awaits = "waits for its turn under max_concurrency"
 	}
+	//exhaustive:enforce
+	switch core.CallNew.After(e.Type, core.OrZero(e.Approved)) {
+	case core.CallApproved, core.CallDenied, core.CallAnswered:
+		s.finish(e)
+		return false
+	case core.CallAwaitsRetry:
+		s.awaits = fmt.Sprintf("is sent again at %s: %s", e.RetryAt.UTC().Format("15:04:05 UTC"), e.Reason)
+	case core.CallAwaitsResult:
+		s.awaits = "waits for its result until " + stamp(e.ExpiresAt)
+	case core.CallNew, core.CallHeld, core.CallInFlight:
+	}
+	return true
 }
 
 // finish takes the step that answers a call, or decides on it.

@@ -8,7 +8,7 @@ import (
 )
 
 func (c *console) subjects(r *request) error {
-	page, err := c.service.DisabledSubjects(r.Context(), r.caller, r.paging())
+	page, err := c.app.Access.DisabledSubjects(r.Context(), r.caller, r.paging())
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (c *console) subject(r *request) error {
 	if err != nil {
 		return err
 	}
-	tenants, err := c.service.TenantsOf(r.Context(), r.caller, ref.Subject)
+	tenants, err := c.app.Access.TenantsOf(r.Context(), r.caller, ref.Subject)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (c *console) subject(r *request) error {
 			return c.render(r, "subject-choice", "Subject", subjectView{Ref: ref, Tenants: tenants})
 		}
 	}
-	found, err := c.service.Subject(r.Context(), r.caller, ref)
+	found, err := c.app.Access.Subject(r.Context(), r.caller, ref)
 	if err != nil {
 		return err
 	}
@@ -67,11 +67,11 @@ func (v subjectView) Filter(page string) string {
 }
 
 func (c *console) disableSubject(r *request) error {
-	return c.actOnSubject(r, c.service.DisableSubject, "The subject was disabled, and its open jobs were cancelled.")
+	return c.actOnSubject(r, c.app.Access.DisableSubject, "The subject was disabled, and its open jobs were cancelled.")
 }
 
 func (c *console) enableSubject(r *request) error {
-	return c.actOnSubject(r, c.service.EnableSubject, "The subject was enabled. Its cancelled jobs stay cancelled.")
+	return c.actOnSubject(r, c.app.Access.EnableSubject, "The subject was enabled. Its cancelled jobs stay cancelled.")
 }
 
 func (c *console) actOnSubject(r *request, act func(context.Context, core.Caller, core.SubjectRef) (core.Subject, error), done string) error {
@@ -93,7 +93,7 @@ func (c *console) eraseSubject(r *request) error {
 	if r.field("confirm") != ref.Subject {
 		return core.Invalidf("confirm", "differs from this subject's id, so nothing was erased")
 	}
-	if err := c.service.EraseSubject(r.Context(), r.caller, ref); err != nil {
+	if err := c.app.Access.EraseSubject(r.Context(), r.caller, ref); err != nil {
 		return err
 	}
 	return c.doneAt(r, c.url("subjects"), notice{Text: "The subject's data was erased, and its tokens were ended."})

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 // timeline is what a job did, on one axis of time.
@@ -46,14 +46,13 @@ func (t *timeline) add(e core.Entry, open map[string]*span) {
 		s = spanOf(e)
 		t.Spans = append(t.Spans, s)
 	}
-	switch {
-	case e.CallID == "":
-	case e.Type == core.ApprovalDecided, e.Type == core.ToolReturned:
-		s.finish(e)
-		delete(open, e.CallID)
-	default:
-		s.proceed(e)
+	if e.CallID == "" {
+		return
+	}
+	if s.advance(e) {
 		open[e.CallID] = s
+	} else {
+		delete(open, e.CallID)
 	}
 }
 

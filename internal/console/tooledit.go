@@ -1,14 +1,14 @@
 package console
 
 import (
+	"github.com/nightshift-agents/nightshift/internal/app/definitions"
+	"github.com/nightshift-agents/nightshift/internal/app/spec"
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
-	"github.com/nightshift-agents/nightshift/internal/spec"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 func (c *console) editTool(r *request) error {
-	e, err := openEditor(r, r.PathValue("name"), c.service.EditableTool)
+	e, err := openEditor(r, r.PathValue("name"), c.app.Definitions.EditableTool)
 	if err != nil {
 		return err
 	}
@@ -16,11 +16,11 @@ func (c *console) editTool(r *request) error {
 }
 
 func (c *console) saveTool(r *request) error {
-	form, err := readDefinition(r, r.PathValue("name"), c.service.EditableTool)
+	form, err := readDefinition(r, r.PathValue("name"), c.app.Definitions.EditableTool)
 	if err != nil {
 		return err
 	}
-	saved, err := c.service.SaveTool(r.Context(), r.caller, form)
+	saved, err := c.app.Definitions.SaveTool(r.Context(), r.caller, form)
 	if err != nil {
 		return err
 	}
@@ -35,14 +35,14 @@ func (c *console) saveTool(r *request) error {
 }
 
 func (c *console) deleteTool(r *request) error {
-	if err := c.service.DeleteTool(r.Context(), r.caller, r.PathValue("name")); err != nil {
+	if err := c.app.Definitions.DeleteTool(r.Context(), r.caller, r.PathValue("name")); err != nil {
 		return err
 	}
 	return c.doneAt(r, c.url("tools"), notice{Text: "You deleted the tool " + r.PathValue("name") + "."})
 }
 
 func (c *console) toolTest(r *request) error {
-	published, err := c.service.Tool(r.Context(), r.caller, r.PathValue("name"))
+	published, err := c.app.Definitions.Tool(r.Context(), r.caller, r.PathValue("name"))
 	if err != nil {
 		return err
 	}
@@ -53,15 +53,15 @@ func (c *console) toolTest(r *request) error {
 }
 
 func (c *console) sendToolTest(r *request) error {
-	fields, err := r.object("", spec.ShapeOf[service.TestCall](), nil)
+	fields, err := r.object("", spec.ShapeOf[definitions.TestCall](), nil)
 	if err != nil {
 		return err
 	}
-	call, mistakes := spec.Decode[service.TestCall](fields)
+	call, mistakes := spec.Decode[definitions.TestCall](fields)
 	if len(mistakes) > 0 {
 		return mistakes
 	}
-	trial, err := c.service.TestTool(r.Context(), r.caller, r.PathValue("name"), call)
+	trial, err := c.app.Definitions.TestTool(r.Context(), r.caller, r.PathValue("name"), call)
 	if err != nil {
 		return err
 	}

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/nightshift-agents/nightshift/internal/app/definitions"
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 // allTools returns every webhook tool, the failing ones first.
 func (c *console) allTools(r *request) ([]view.WebhookTool, error) {
-	tools, err := allPages(r, c.service.Tools)
+	tools, err := allPages(r, c.app.Definitions.Tools)
 	rank := func(t view.WebhookTool) int {
 		if t.FailingSince != nil {
 			return 0
@@ -36,7 +36,7 @@ func (c *console) toolView(r *request, t view.WebhookTool) (toolView, error) {
 	if !r.caller.May(core.ReadRecords) {
 		return toolView{WebhookTool: t}, nil
 	}
-	recent, err := c.service.Deliveries(r.Context(), r.caller, core.ToolDelivery, core.DeliveryFilter{Name: t.Name}, core.Paging{Limit: 20})
+	recent, err := c.app.Records.Deliveries(r.Context(), r.caller, core.ToolDelivery, core.DeliveryFilter{Name: t.Name}, core.Paging{Limit: 20})
 	slices.Reverse(recent.Data)
 	data := toolView{WebhookTool: t, Recent: recent.Data, Records: true}
 	for _, d := range recent.Data {
@@ -62,7 +62,7 @@ func (c *console) tools(r *request) error {
 			return err
 		}
 	}
-	servers, err := allPages(r, c.service.MCPServers)
+	servers, err := allPages(r, c.app.Definitions.MCPServers)
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (c *console) tools(r *request) error {
 }
 
 func (c *console) tool(r *request) error {
-	published, err := c.service.Tool(r.Context(), r.caller, r.PathValue("name"))
+	published, err := c.app.Definitions.Tool(r.Context(), r.caller, r.PathValue("name"))
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (c *console) tool(r *request) error {
 	filter := core.DeliveryFilter{Name: published.Name, Failed: r.field("failed") == "true"}
 	var page core.Page[view.Delivery]
 	if data.Records {
-		if page, err = c.service.Deliveries(r.Context(), r.caller, core.ToolDelivery, filter, r.paging()); err != nil {
+		if page, err = c.app.Records.Deliveries(r.Context(), r.caller, core.ToolDelivery, filter, r.paging()); err != nil {
 			return err
 		}
 	}
@@ -96,12 +96,12 @@ func (c *console) tool(r *request) error {
 }
 
 func (c *console) rotateTool(r *request) error {
-	var how service.Rotation
+	var how definitions.Rotation
 	if r.Form.Has("leaked") {
 		how.OverlapSeconds = new(0)
 	}
 	name := r.PathValue("name")
-	rotated, err := c.service.RotateTool(r.Context(), r.caller, name, how)
+	rotated, err := c.app.Definitions.RotateTool(r.Context(), r.caller, name, how)
 	if err != nil {
 		return err
 	}

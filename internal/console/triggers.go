@@ -3,8 +3,8 @@ package console
 import (
 	"cmp"
 
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 var inboundOutcomes = []core.InboundOutcome{core.InboundStarted, core.InboundDuplicate, core.InboundIgnored, core.InboundRefused}
@@ -20,11 +20,11 @@ func (c *console) triggerView(r *request, trigger view.Trigger) (triggerView, er
 }
 
 func (c *console) triggers(r *request) error {
-	return unattendedKind[view.Trigger, triggerView]{"triggers", "trigger", "Triggers", c.service.Triggers, c.service.TriggerID, c.triggerView}.show(c, r)
+	return unattendedKind[view.Trigger, triggerView]{"triggers", "trigger", "Triggers", c.app.Triggers.List, c.app.Definitions.TriggerID, c.triggerView}.show(c, r)
 }
 
 func (c *console) trigger(r *request) error {
-	trigger, err := c.service.Trigger(r.Context(), r.caller, r.id())
+	trigger, err := c.app.Triggers.Get(r.Context(), r.caller, r.id())
 	if err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func (c *console) trigger(r *request) error {
 	if err != nil {
 		return err
 	}
-	requests, err := c.service.TriggerRequests(r.Context(), r.caller, trigger.ID, core.InboundFilter{Outcome: outcome}, r.paging())
+	requests, err := c.app.Triggers.Requests(r.Context(), r.caller, trigger.ID, core.InboundFilter{Outcome: outcome}, r.paging())
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (c *console) trigger(r *request) error {
 }
 
 func (c *console) editTrigger(r *request) error {
-	e, err := openEditor(r, r.PathValue("id"), c.service.EditableTrigger)
+	e, err := openEditor(r, r.PathValue("id"), c.app.Definitions.EditableTrigger)
 	if err != nil {
 		return err
 	}
@@ -55,11 +55,11 @@ func (c *console) editTrigger(r *request) error {
 }
 
 func (c *console) saveTrigger(r *request) error {
-	form, err := readDefinition(r, r.PathValue("id"), c.service.EditableTrigger)
+	form, err := readDefinition(r, r.PathValue("id"), c.app.Definitions.EditableTrigger)
 	if err != nil {
 		return err
 	}
-	saved, err := c.service.SaveTrigger(r.Context(), r.caller, form)
+	saved, err := c.app.Definitions.SaveTrigger(r.Context(), r.caller, form)
 	if err != nil {
 		return err
 	}
@@ -71,14 +71,14 @@ func (c *console) saveTrigger(r *request) error {
 }
 
 func (c *console) deleteTrigger(r *request) error {
-	if err := c.service.DeleteTrigger(r.Context(), r.caller, r.id()); err != nil {
+	if err := c.app.Definitions.DeleteTrigger(r.Context(), r.caller, r.id()); err != nil {
 		return err
 	}
 	return c.doneAt(r, c.url("triggers"), notice{Text: "You deleted the trigger. Its URL answers 404, and its jobs stay."})
 }
 
 func (c *console) rotateTrigger(r *request) error {
-	trigger, err := c.service.RotateTrigger(r.Context(), r.caller, r.id())
+	trigger, err := c.app.Definitions.RotateTrigger(r.Context(), r.caller, r.id())
 	if err != nil {
 		return err
 	}

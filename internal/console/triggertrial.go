@@ -6,13 +6,13 @@ import (
 	"net/textproto"
 	"strings"
 
+	"github.com/nightshift-agents/nightshift/internal/app/triggers"
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
-	"github.com/nightshift-agents/nightshift/internal/view"
 )
 
 func (c *console) triggerTest(r *request) error {
-	trigger, err := c.service.Trigger(r.Context(), r.caller, r.id())
+	trigger, err := c.app.Triggers.Get(r.Context(), r.caller, r.id())
 	if err != nil {
 		return err
 	}
@@ -27,8 +27,8 @@ func (c *console) sendTriggerTest(r *request) error {
 	if err != nil {
 		return core.Invalidf("headers", "must each be on a line of their own, such as X-GitHub-Event: issues")
 	}
-	sample := service.SampleEvent{Header: http.Header(header), Body: []byte(r.text("body")), Start: r.Form.Has("start")}
-	trial, err := c.service.TestTrigger(r.Context(), r.caller, r.id(), sample)
+	sample := triggers.SampleEvent{Header: http.Header(header), Body: []byte(r.text("body")), Start: r.Form.Has("start")}
+	trial, err := c.app.Triggers.Test(r.Context(), r.caller, r.id(), sample)
 	if err != nil {
 		return err
 	}

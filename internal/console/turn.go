@@ -8,10 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nightshift-agents/nightshift/internal/app"
+	"github.com/nightshift-agents/nightshift/internal/app/access"
+	"github.com/nightshift-agents/nightshift/internal/app/jobs"
+	"github.com/nightshift-agents/nightshift/internal/app/streams"
+	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/service"
-	"github.com/nightshift-agents/nightshift/internal/sse"
-	"github.com/nightshift-agents/nightshift/internal/view"
+	"github.com/nightshift-agents/nightshift/internal/platform/respond"
 )
 
 // sendTurn submits the Playground's message.
@@ -23,11 +26,11 @@ func (c *console) sendTurn(r *request) error {
 	if err := core.CheckLabel("agent", r.field("agent")); err != nil {
 		return err
 	}
-	agent, err := c.service.Agent(r.Context(), r.caller, r.field("agent"))
+	agent, err := c.app.Definitions.Agent(r.Context(), r.caller, r.field("agent"))
 	if err != nil {
 		return err
 	}
-	sub := service.Submission{Query: strings.TrimSpace(r.text("query"))}
+	sub := jobs.Submission{Query: strings.TrimSpace(r.text("query"))}
 	if sub.SessionID, err = r.optionalID("session_id"); err != nil {
 		return err
 	}
@@ -38,7 +41,7 @@ func (c *console) sendTurn(r *request) error {
 	if r.PostForm.Set("query", sub.Query); r.URL.Query().Has("once") {
 		sub.IdempotencyKey = r.fingerprint()
 	}
-	job, err := c.service.Submit(r.Context(), caller, agent.Name, sub)
+	job, err := c.app.Jobs.Submit(r.Context(), caller, agent.Name, sub)
 	if refusal, ok := errors.AsType[*core.Error](err); ok && slices.ContainsFunc(inputsOf(agent, nil), func(in input) bool { return in.Name == refusal.Field }) {
 		return core.Invalidf(inputField(agent, refusal.Field), "%s", refusal.Message)
 	}
@@ -57,14 +60,14 @@ func (c *console) actingAs(r *request) (core.Caller, error) {
 	for _, name := range r.Form["capabilities"] {
 		grant.Capabilities = append(grant.Capabilities, core.Capability(name))
 	}
-	token, err := c.service.MintToken(r.Context(), r.caller, service.TokenRequest{Grant: grant})
+	token, err := c.app.Access.MintToken(r.Context(), r.caller, access.TokenRequest{Grant: grant})
 	if err == nil {
 		err = validate(grant)
 	}
 	if err != nil {
 		return core.Caller{}, err
 	}
-	return c.service.AuthenticateToken(r.Context(), token.AccessToken)
+	return c.app.Access.AuthenticateToken(r.Context(), token.AccessToken)
 }
 
 // inputField names the form's field for an agent's input. The page has the inputs of every agent, and shows the chosen one's.
@@ -88,17 +91,17 @@ func readInputs(r *request, a view.Agent) (_ core.Object, err error) {
 
 // streamTurn sends a reply's text as it is written. Of all else it says only "step", on which the page refreshes itself.
 func (c *console) streamTurn(r *request) error {
-	stream, err := c.service.Follow(r.Context(), r.caller, r.id(), 0)
+	stream, err := c.app.Streams.Follow(r.Context(), r.caller, r.id(), 0)
 	if err == nil {
-		sse.Serve(r.Context(), r.w, turnStream{stream, c.service, r.session})
+		respond.Events(r.Context(), r.w, turnStream{stream, c.app, r.session})
 	}
 	return err
 }
 
 type turnStream struct {
-	*service.Stream
-	service *service.Service
-	session service.SignIn
+	*streams.Stream
+	app     *app.Services
+	session access.SignIn
 }
 
 func (t turnStream) Next(ctx context.Context) ([]core.Event, error) {
@@ -107,7 +110,7 @@ func (t turnStream) Next(ctx context.Context) ([]core.Event, error) {
 		return events, err
 	}
 	// The session is read again, so that its end also ends the stream. Text deltas skip the check to save a query each.
-	if _, err := t.service.SignIn(ctx, t.session.ID); err != nil {
+	if _, err := t.app.Access.SignIn(ctx, t.session.ID); err != nil {
 		return nil, err
 	}
 	// A page's script is not shown comments, so the keep-alive is an event.

@@ -47,7 +47,7 @@ func (c *console) sumUsage(r *request, into *usageView) error {
 		return err
 	}
 	// A job that used two models counts under both, so the groups do not add up to the total.
-	total, err := c.service.Usage(r.Context(), r.caller, q)
+	total, err := c.app.Records.Usage(r.Context(), r.caller, q)
 	if err != nil || len(total.Data) == 0 {
 		into.Grouping = grouping
 		return err
@@ -57,7 +57,7 @@ func (c *console) sumUsage(r *request, into *usageView) error {
 	for _, column := range q.GroupBy {
 		into.By[column] = true
 	}
-	groups, err := c.service.Usage(r.Context(), r.caller, q)
+	groups, err := c.app.Records.Usage(r.Context(), r.caller, q)
 	into.Rows, into.Omitted = groups.Data[:min(len(groups.Data), usageRowsShown)], max(len(groups.Data)-usageRowsShown, 0)
 	return err
 }

@@ -109,3 +109,11 @@ func (c Caller) Grant() Grant {
 	}
 	return *c.Token
 }
+
+// Name is what the caller's decisions are recorded under: a token's subject, or a key's id.
+func (c Caller) Name() string {
+	if c.Token != nil {
+		return c.Token.Subject
+	}
+	return "key:" + c.KeyID.String()
+}

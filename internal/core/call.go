@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -69,4 +70,24 @@ func (c Call) HideSecret(text string) string {
 		return text
 	}
 	return strings.ReplaceAll(text, c.ResultSecret, "[hidden]")
+}
+
+// NotCalled answers a call that was never sent, and says why.
+func (c Call) NotCalled(outcome CallOutcome, why string) Step {
+	return c.Unsent(outcome, fmt.Sprintf("'%s' was not called: %s.", c.Name, why))
+}
+
+// Unsent answers a call that has no ToolCalled step, so its answer carries the arguments.
+func (c Call) Unsent(outcome CallOutcome, text string) Step {
+	step := c.Answer(outcome, text)
+	step.Arguments, step.RawArguments = c.ShownArguments()
+	return step
+}
+
+// ShownArguments returns the call's arguments as an object or, if the model wrote anything else, as text.
+func (c Call) ShownArguments() (object Object, raw string) {
+	if strings.HasPrefix(strings.TrimSpace(c.Arguments), "{") && utf8.ValidString(c.Arguments) && json.Valid([]byte(c.Arguments)) {
+		return Object(c.Arguments), ""
+	}
+	return nil, Cut(c.Arguments, MaxToolResult)
 }

@@ -92,7 +92,7 @@ type Delivery struct {
 
 // DeliveryReport is where a delivery stands. It enters Temporal's history, so it holds no URL and no reply.
 type DeliveryReport struct {
-	// Status is empty if the delivery had been settled before.
+	// Status is empty if the delivery had ended before.
 	Status CallbackStatus `json:"status,omitempty"`
 	// Attempts has the outcome of each attempt that was really made, such as "503 in 12ms".
 	Attempts []string `json:"attempts,omitempty"`

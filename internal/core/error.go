@@ -76,3 +76,8 @@ func KindOf(err error) ErrorKind {
 	}
 	return ""
 }
+
+// TooManyf reports a limit that has been reached, and how long the caller should wait.
+func TooManyf(wait time.Duration, format string, args ...any) error {
+	return &Error{Kind: TooMany, Message: fmt.Sprintf(format, args...), RetryAfter: wait}
+}

@@ -54,7 +54,9 @@ func (s Step) Entry() Entry {
 	if s.ChildID != uuid.Nil {
 		e.ChildJobID = &s.ChildID
 	}
+	//exhaustive:enforce
 	switch s.Kind {
+	case ToolQueued, ToolResent, RepairAsked, ModelFailed:
 	case Accepted:
 		e.Role, e.Text, e.Inputs, e.Payload = User, s.Request.Query, s.Request.Inputs, s.Request.Untrusted
 		e.Attachments, e.FollowUp = s.Request.Attachments, s.Request.FollowUp
@@ -87,11 +89,13 @@ func (s Step) Entry() Entry {
 
 // Streamed reports whether the step is sent to a job's event stream.
 func (s Step) Streamed() bool {
+	//exhaustive:enforce
 	switch s.Kind {
 	case Replied:
 		return s.Message.Text != ""
 	case ApprovalDecided, RepairAsked, Compacted, ModelFailed:
 		return false
+	case Accepted, ToolCalled, ToolReturned, ClientAsked, ApprovalAsked, ModelRetrying, ToolQueued, ToolRetrying, ToolResent, ToolPending:
 	}
 	return true
 }

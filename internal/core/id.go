@@ -1,7 +1,9 @@
 package core
 
 import (
+	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"strings"
 
 	"github.com/google/uuid"
@@ -25,3 +27,13 @@ func ParseEventID(text string) uuid.UUID {
 }
 
 func prefixed(prefix string, id uuid.UUID) string { return prefix + hex.EncodeToString(id[:]) }
+
+// Digest hashes a list of values. Each is prefixed with its length, so that ("ab", "c") and ("a", "bc") differ.
+func Digest(parts ...any) []byte {
+	hash := sha256.New()
+	for _, part := range parts {
+		text := fmt.Sprint(part)
+		_, _ = fmt.Fprintf(hash, "%d:%s", len(text), text)
+	}
+	return hash.Sum(nil)
+}

@@ -42,11 +42,35 @@ const (
 	ForClient    WaitReason = "client_tool"
 	ForSubagents WaitReason = "subagents"
 	ForWorker    WaitReason = "worker"
-	// ForResult is an async tool's result, ForRetry a call's next attempt, and ForPlace a place under a tool's max_concurrency.
+	// ForResult is an async tool's result, ForRetry a call's next attempt, and ForPermit a permit under a tool's max_concurrency.
 	ForResult WaitReason = "tool_result"
 	ForRetry  WaitReason = "tool_retry"
-	ForPlace  WaitReason = "tool_concurrency"
+	ForPermit WaitReason = "tool_concurrency"
 )
+
+// Awaited says what a job waits for, in words that the name of the wait's tool may follow.
+func (r WaitReason) Awaited() string {
+	//exhaustive:enforce
+	switch r {
+	case ForTurn:
+		return "an earlier turn"
+	case ForApproval:
+		return "an approval"
+	case ForClient:
+		return "a client tool"
+	case ForSubagents:
+		return "subagents"
+	case ForWorker:
+		return "a worker"
+	case ForResult:
+		return "the result of"
+	case ForRetry:
+		return "another attempt at"
+	case ForPermit:
+		return "its turn at"
+	}
+	return string(r)
+}
 
 // Wait hands a job back to its workflow until it is woken.
 type Wait struct {

@@ -26,17 +26,10 @@ const pastResult = 2000
 // PastReplies reads the steps of one job that has ended. It leaves out the calls that were refused, withheld or dropped,
 // and reports whether the job left work undone as Retry.Unfinished describes.
 func PastReplies(steps []Step, bySubagent bool) (replies []PastReply, unfinished bool) {
-	byCall := map[string][]Step{}
-	for _, step := range steps {
-		byCall[step.CallID] = append(byCall[step.CallID], step)
-	}
-	for _, step := range steps {
-		if step.Kind != Replied {
-			continue
-		}
+	for _, calls := range CallsIn(steps) {
 		reply := PastReply{BySubagent: bySubagent}
-		for _, call := range step.Message.Calls {
-			result := pastCall(call, byCall[call.ID])
+		for _, call := range calls {
+			result := pastCall(call)
 			unfinished = unfinished || result.Outcome == CallDropped || result.Undelivered || result.ToolKind == KindSubagent && result.IsError
 			if result.Undelivered || result.Outcome == CallSucceeded || result.Outcome == CallFailed || result.Outcome == CallUnknown {
 				reply.Results = append(reply.Results, result)
@@ -49,24 +42,9 @@ func PastReplies(steps []Step, bySubagent bool) (replies []PastReply, unfinished
 	return replies, unfinished
 }
 
-// pastCall works out what came of a call from its steps. A call that was on its way when the job ended has an unknown outcome.
-func pastCall(call Call, steps []Step) Step {
-	last, arguments := call.Answer(CallDropped, ""), Object(nil)
-	var sent *Step
-	for _, step := range steps {
-		if arguments == nil {
-			arguments = step.Arguments
-		}
-		switch step.Kind {
-		case ToolCalled, ClientAsked:
-			sent = &step
-			fallthrough
-		case ToolResent:
-			last = call.Unknown("its job ended before the answer came", "")
-		case ToolRetrying, ToolReturned:
-			last = step
-		}
-	}
+// pastCall is what a retry keeps of a call.
+func pastCall(call *CallState) Step {
+	last, sent := call.Result("its job ended"), call.Sent
 	result := Step{CallID: call.ID, Tool: call.Name, Outcome: last.Outcome, IsError: last.IsError, Undelivered: last.Undelivered, Text: Cut(last.Text, pastResult)}
 	if sent != nil {
 		result.ToolKind, result.Outcome = sent.ToolKind, last.SentOutcome()
@@ -74,7 +52,7 @@ func pastCall(call Call, steps []Step) Step {
 		result.Repeatable = sent.Repeatable || sent.ToolKind == KindSubagent && result.IsError
 	}
 	if result.Repeatable = result.Repeatable || result.Outcome != CallSucceeded && result.Outcome != CallUnknown; !result.Repeatable {
-		result.Arguments = arguments
+		result.Arguments = Object(call.Arguments)
 	}
 	return result
 }

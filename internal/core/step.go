@@ -28,7 +28,7 @@ const (
 
 // The kinds of step that record a call's waits.
 const (
-	// ToolQueued says that the call waits for a place under its tool's max_concurrency.
+	// ToolQueued says that the call waits for a permit under its tool's max_concurrency.
 	ToolQueued StepKind = "tool.queued"
 	// ToolRetrying says that the call's latest attempt did not run. It holds the answer that the call gets if it is given up.
 	ToolRetrying StepKind = "tool.retrying"

@@ -62,8 +62,8 @@ type Tool struct {
 	MaxConcurrency int
 }
 
-// Places names a webhook tool that has a max_concurrency, and gives that limit.
-type Places struct {
+// Semaphore names a webhook tool that has a max_concurrency, and gives that limit.
+type Semaphore struct {
 	Tool  uuid.UUID
 	Limit int
 }

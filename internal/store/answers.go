@@ -10,10 +10,10 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/core"
 )
 
-// Answer stores a person's or a client's answer to a call, and wakes the job. answer gets the job and the call's steps so far,
+// Answer stores a person's or a client's answer to a call, and wakes the job. answer gets the job and the call's state,
 // and returns the step to add, or nil to add none. It runs with the job locked, so the job cannot end meanwhile.
 // A decision on a held call goes into the audit log.
-func (s *Store) Answer(ctx context.Context, by core.Caller, id uuid.UUID, callID string, answer func(job core.Job, steps []core.Step) (*core.Step, error)) (Changes, error) {
+func (s *Store) Answer(ctx context.Context, by core.Caller, id uuid.UUID, callID string, answer func(job core.Job, call *core.CallState) (*core.Step, error)) (Changes, error) {
 	return s.change(ctx, func(tx pgx.Tx, changes *Changes) error {
 		job, err := s.scanJob(tx.QueryRow(ctx, "SELECT "+jobColumns+" FROM jobs WHERE id = $1 FOR NO KEY UPDATE", id))
 		if err != nil {
@@ -23,7 +23,7 @@ func (s *Store) Answer(ctx context.Context, by core.Caller, id uuid.UUID, callID
 		if err != nil {
 			return err
 		}
-		step, err := answer(job, steps)
+		step, err := answer(job, core.StateOf(callID, steps))
 		if step == nil {
 			return err
 		}

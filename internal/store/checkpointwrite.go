@@ -34,7 +34,7 @@ func (s *Store) prepare(c Checkpoint) *checkpointWrite {
 
 // appendSteps takes an array for each column of the checkpoints, and then of their steps. A step's place counts back from its job's last.
 // A run that read a turn which has since been deleted stores no summary, because that could quote the turn.
-var appendSteps = `
+var appendSteps = named(`
 	WITH job (id, history_changed, last_seq) AS (
 		UPDATE jobs SET last_seq = jobs.last_seq + c.steps, stalls = 0, active_ms = c.active_ms,
 			compacted = jobs.compacted OR c.compacted AND NOT jobs.history_changed,
@@ -45,19 +45,21 @@ var appendSteps = `
 			by_model = coalesce(nullif(c.by_model, '')::jsonb, jobs.by_model),
 			unavailable_tools = coalesce(c.unavailable_tools, jobs.unavailable_tools), retrying = c.retrying,
 			tool_errors = jobs.tool_errors + c.tool_errors
-		FROM unnest($1::uuid[], $2::int[], $3::int[], $4::bigint[], $5::int[], $6::bigint[], $7::bool[],
-				$8::int[], $9::bigint[], $10::bigint[], $11::bigint[], $12::bool[], $13::text[], $14::bytea[], $15::bytea[], $16::text[], $17::text[], $24::int[])
+		FROM unnest(@id::uuid[], @attempt::int[], @last_seq::int[], @checked_at::bigint[], @steps::int[], @active_ms::bigint[], @compacted::bool[],
+				@model_calls::int[], @input_tokens::bigint[], @output_tokens::bigint[], @cached_tokens::bigint[], @estimated::bool[], @model::text[],
+				@unavailable_tools::bytea[], @retrying::bytea[], @cost::text[], @by_model::text[], @tool_errors::int[])
 			c (id, attempt, last_seq, checked_at, steps, active_ms, compacted,
 				model_calls, input_tokens, output_tokens, cached_tokens, estimated, model, unavailable_tools, retrying, cost, by_model, tool_errors)
-		WHERE jobs.id = ANY ($1) AND ` + heldByRun("c.id", "c.attempt", "c.last_seq") + ` AND (c.checked_at < 0 OR c.checked_at = ` + revisionColumn + `)
+		WHERE jobs.id = ANY (@id) AND ` + heldByRun("c.id", "c.attempt", "c.last_seq") + ` AND (c.checked_at < 0 OR c.checked_at = ` + revisionColumn + `)
 		RETURNING jobs.id, jobs.history_changed, ` + runStateColumns + `
 	), stored AS (
 		INSERT INTO steps (job_id, seq, kind, call_id, data, created_at)
 		SELECT job_id, job.last_seq - place, kind, nullif(call_id, ''), data, created_at
-		FROM unnest($18::uuid[], $19::int[], $20::text[], $21::text[], $22::bytea[], $23::timestamptz[]) s (job_id, place, kind, call_id, data, created_at)
+		FROM unnest(@step_job::uuid[], @place::int[], @kind::text[], @call_id::text[], @data::bytea[], @created_at::timestamptz[])
+			s (job_id, place, kind, call_id, data, created_at)
 		JOIN job ON job.id = job_id WHERE NOT (job.history_changed AND kind = '` + string(core.Compacted) + `')
 	)
-	SELECT * FROM job`
+	SELECT * FROM job`)
 
 // checkpointColumns holds the arguments of appendSteps.
 type checkpointColumns struct {
@@ -130,10 +132,13 @@ func (s *Store) queueCheckpoints(batch *pgx.Batch, writes ...*checkpointWrite) {
 		c.add(w)
 		attempts, byJob[w.Job] = append(attempts, w.attempts...), w
 	}
-	queueRows(batch.Queue(appendSteps, c.job, c.attempt, c.lastSeq, c.checkedAt, c.steps, c.activeMS, c.compacted,
-		c.modelCalls, c.inputTokens, c.outputTokens, c.cachedTokens, c.estimated, c.model, c.unavailable, c.retrying, c.cost, c.byModel,
-		c.stepJob, c.place, c.kind, c.callID, c.data, c.createdAt, c.toolErrors,
-	), func(row pgx.Row) error {
+	queueRows(appendSteps.queue(batch, pgx.NamedArgs{
+		"id": c.job, "attempt": c.attempt, "last_seq": c.lastSeq, "checked_at": c.checkedAt, "steps": c.steps, "active_ms": c.activeMS,
+		"compacted": c.compacted, "model_calls": c.modelCalls, "input_tokens": c.inputTokens, "output_tokens": c.outputTokens,
+		"cached_tokens": c.cachedTokens, "estimated": c.estimated, "model": c.model, "cost": c.cost, "by_model": c.byModel,
+		"unavailable_tools": c.unavailable, "retrying": c.retrying, "tool_errors": c.toolErrors,
+		"step_job": c.stepJob, "place": c.place, "kind": c.kind, "call_id": c.callID, "data": c.data, "created_at": c.createdAt,
+	}), func(row pgx.Row) error {
 		var job uuid.UUID
 		var state RunState
 		if err := row.Scan(append([]any{&job, nil}, state.columns()...)...); err != nil {

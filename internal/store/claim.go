@@ -32,8 +32,8 @@ type Claim struct {
 	History []core.Step
 	// Stalls counts this run and those before it that died without storing anything.
 	Stalls int
-	// HurriedSeq is the step that Hurry was last given.
-	HurriedSeq int
+	// GiveUpSeq is the step that GiveUpRetry was last given.
+	GiveUpSeq int
 	// Active is the running time that earlier runs have used.
 	Active time.Duration
 	State  RunState
@@ -98,7 +98,7 @@ func (s *Store) Claim(ctx context.Context, id uuid.UUID, lease Lease) (claim Cla
 	batch.Queue(acknowledgeWake, id)
 	queueRows(batch.Queue(claimJob+" RETURNING "+jobColumns+", attempt, stalls, hurried_seq, active_ms, plan, by_model, "+runStateColumns, id, lease.Worker, lease.Renewal, nextLook),
 		func(row pgx.Row) (err error) {
-			claim.Job, err = s.scanJobAnd(row, append([]any{&claim.Attempt, &claim.Stalls, &claim.HurriedSeq, &activeMS, s.opened(&claim.Plan), &claim.Spent}, claim.State.columns()...)...)
+			claim.Job, err = s.scanJobAnd(row, append([]any{&claim.Attempt, &claim.Stalls, &claim.GiveUpSeq, &activeMS, s.opened(&claim.Plan), &claim.Spent}, claim.State.columns()...)...)
 			return err
 		})
 	batch.Queue(history, id, lease.Worker).Query(func(rows pgx.Rows) (err error) {

@@ -143,6 +143,8 @@ func receiptHolder(ctx context.Context, db querier, r core.Receipt) (job uuid.UU
 	return job, nil
 }
 
+var insertJob = named(acceptJob + " RETURNING " + jobColumns)
+
 // queueJob is the one place where a job's rows are made: for the API, schedules, triggers, subagents and follow-ups.
 func (s *Store) queueJob(batch *pgx.Batch, changes *Changes, n core.NewJob, turn int) {
 	now, session, root, look := core.Now(), n.SessionID, n.ID, firstLook
@@ -165,11 +167,13 @@ func (s *Store) queueJob(batch *pgx.Batch, changes *Changes, n core.NewJob, turn
 		batch.Queue(`INSERT INTO sessions (id, project_id, subject, tenant_id, parent_job_id, turns, created_at, updated_at, visibility, from_trigger)
 			VALUES ($1, $2, $3, $4, $5, $9, $6, $6, $7, $8)`, session, n.ProjectID, subject, tenant, sessionParent(n.Plan), now, n.Visibility, n.Source == core.FromTrigger, turn)
 	}
-	batch.Queue(acceptJob+" RETURNING "+jobColumns,
-		n.ID, n.ProjectID, session, core.NonZero(turn), parent, root, n.Plan.Agent.Name, subject, tenant, n.Source, n.SourceID, now,
-		s.seal(n.Plan), s.sealIf(n.Metadata != nil, n.Metadata), s.sealIf(n.Callback != nil, n.Callback),
-		look, n.Streamed, len(n.Plan.ClientTools) > 0, core.ClientLease, n.MayBeRepeat, n.Visibility, runAt, n.Plan.Agent.Version,
-	).QueryRow(func(row pgx.Row) error {
+	insertJob.queue(batch, pgx.NamedArgs{
+		"id": n.ID, "project": n.ProjectID, "session": session, "turn": core.NonZero(turn), "parent": parent, "root": root,
+		"agent": n.Plan.Agent.Name, "agent_version": n.Plan.Agent.Version, "subject": subject, "tenant": tenant, "visibility": n.Visibility,
+		"source": n.Source, "source_id": n.SourceID, "now": now, "run_at": runAt, "first_check": look, "may_be_repeat": n.MayBeRepeat,
+		"plan": s.seal(n.Plan), "metadata": s.sealIf(n.Metadata != nil, n.Metadata), "callback": s.sealIf(n.Callback != nil, n.Callback),
+		"streamed": n.Streamed, "has_client": len(n.Plan.ClientTools) > 0, "client_lease": core.ClientLease,
+	}).QueryRow(func(row pgx.Row) error {
 		job, err := s.scanJob(row)
 		changes.Accepted = append(changes.Accepted, job)
 		return err

@@ -44,11 +44,11 @@ func (s *Store) TakeDueJobs(ctx context.Context, limit int) ([]DueJob, error) {
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[DueJob])
 }
 
-// Settle stops the reconciler's looks at a final job whose workflow has closed.
+// StopReconciling stops the reconciler's looks at a final job whose workflow has closed.
 // Whatever the job still owes is left to workflows of its own.
-func (s *Store) Settle(ctx context.Context, job uuid.UUID) error {
+func (s *Store) StopReconciling(ctx context.Context, job uuid.UUID) error {
 	_, err := s.pool.Exec(ctx, `
-		WITH settled AS (UPDATE jobs SET due_at = NULL, wake = false WHERE id = $1 AND finished_at IS NOT NULL AND due_at IS NOT NULL)
+		WITH stopped AS (UPDATE jobs SET due_at = NULL, wake = false WHERE id = $1 AND finished_at IS NOT NULL AND due_at IS NOT NULL)
 		UPDATE outbox SET standalone = true, due_at = now() WHERE job_id = $1 AND NOT standalone`, job)
 	return err
 }

@@ -19,22 +19,22 @@ const eraseBatch = 500
 const reconcilerPatience = 15 * time.Second
 
 const (
-	// unsettled selects jobs that have not ended, or for which a callback or an event is in its quick attempts, their subagents' too.
+	// stillBusy selects jobs that have not ended, or for which a callback or an event is in its quick attempts, their subagents' too.
 	// Slow attempts do not count, or a receiver that is down would hold up a deletion for a day.
-	unsettled = `jobs.finished_at IS NULL OR EXISTS (SELECT FROM outbox WHERE outbox.job_id = jobs.id AND retry_at IS NULL)
+	stillBusy = `jobs.finished_at IS NULL OR EXISTS (SELECT FROM outbox WHERE outbox.job_id = jobs.id AND retry_at IS NULL)
 		OR EXISTS (SELECT FROM jobs sub JOIN outbox ON outbox.job_id = sub.id WHERE sub.root_id = jobs.id AND sub.parent_id IS NOT NULL AND retry_at IS NULL)`
-	// settled selects sessions that have no such job.
-	settled = "NOT EXISTS (SELECT FROM jobs WHERE jobs.session_id = sessions.id AND (" + unsettled + "))"
+	// idle selects sessions that have no such job.
+	idle = "NOT EXISTS (SELECT FROM jobs WHERE jobs.session_id = sessions.id AND (" + stillBusy + "))"
 )
 
-// DeleteSession deletes a settled session with its jobs, their subagents, steps and deliveries.
+// DeleteSession deletes an idle session with its jobs, their subagents, steps and deliveries.
 func (s *Store) DeleteSession(ctx context.Context, by core.Caller, id uuid.UUID) error {
 	return s.audited(ctx, by, "session.delete", id.String(), func(tx pgx.Tx) error {
 		// Locked first, so that the check sees a turn that is being accepted.
 		if _, err := tx.Exec(ctx, "SELECT FROM sessions WHERE id = $1 FOR UPDATE", id); err != nil {
 			return err
 		}
-		tag, err := tx.Exec(ctx, "DELETE FROM sessions WHERE id = $1 AND parent_job_id IS NULL AND "+settled, id)
+		tag, err := tx.Exec(ctx, "DELETE FROM sessions WHERE id = $1 AND parent_job_id IS NULL AND "+idle, id)
 		if err == nil && tag.RowsAffected() == 0 {
 			return core.Errorf(core.Conflict, "this session is a subagent's or a rerun's, has a turn that has not ended, or owes a callback: cancel the turn or wait, then delete it")
 		}
@@ -42,14 +42,14 @@ func (s *Store) DeleteSession(ctx context.Context, by core.Caller, id uuid.UUID)
 	})
 }
 
-// DeleteJob deletes a settled job, and its session if that is left empty.
+// DeleteJob deletes a job that has ended and owes nothing, and its session if that is left empty.
 func (s *Store) DeleteJob(ctx context.Context, by core.Caller, job core.Job) error {
 	return s.audited(ctx, by, "job.delete", job.ID.String(), func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, "SELECT FROM sessions WHERE id = $1 FOR UPDATE", job.SessionID); err != nil {
 			return err
 		}
 		var turn *int // nil for a job that never came due, which no other turn has seen
-		err := tx.QueryRow(ctx, "DELETE FROM jobs WHERE id = $1 AND parent_id IS NULL AND NOT ("+unsettled+") RETURNING turn", job.ID).Scan(&turn)
+		err := tx.QueryRow(ctx, "DELETE FROM jobs WHERE id = $1 AND parent_id IS NULL AND NOT ("+stillBusy+") RETURNING turn", job.ID).Scan(&turn)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return core.Errorf(core.Conflict, "this job is a subagent, has not ended, or owes a callback: cancel it or wait, then delete it")
 		} else if err != nil {
@@ -134,7 +134,7 @@ func (s *Store) Expire(ctx context.Context) error {
 		}
 		old := core.Period{Until: core.Now().AddDate(0, 0, -p.RetentionDays)}
 		err = errors.Join(err,
-			s.deleteInBatches(ctx, "sessions", inProject(p.ID).during(old).and("updated_at < ? AND parent_job_id IS NULL AND "+settled, old.Until)),
+			s.deleteInBatches(ctx, "sessions", inProject(p.ID).during(old).and("updated_at < ? AND parent_job_id IS NULL AND "+idle, old.Until)),
 			s.deleteInBatches(ctx, "events", inProject(p.ID).during(old).and("job_id IS NULL AND status <> 'pending'")),
 			s.deleteInBatches(ctx, "trigger_requests", inProject(p.ID).during(old)),
 			s.deleteInBatches(ctx, "deliveries", inProject(p.ID).during(old).and("kind = 'event' AND job_id IS NULL")))

@@ -21,7 +21,7 @@ func (s *Store) EraseSubject(ctx context.Context, by core.Caller, ref core.Subje
 	}
 	entry := core.AuditEntry{Action: "subject.erase", Target: core.ErasedID, TenantID: who.tenant}
 	err = s.auditedAs(ctx, by, entry, func(tx pgx.Tx) (err error) {
-		if err := lockName(ctx, tx, erasureLock(core.Owner{Project: who.project, Subject: who.name})); err != nil {
+		if err := Lock(ctx, tx, erasureLock(core.Owner{Project: who.project, Subject: who.name})); err != nil {
 			return err
 		}
 		if who.hash, err = s.endTokens(ctx, tx, who); err != nil {

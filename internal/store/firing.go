@@ -23,8 +23,8 @@ func (s *Store) TakeDueSchedules(ctx context.Context, limit int) ([]uuid.UUID, e
 		RETURNING id`, limit, firingLease)
 }
 
-// ScheduleLook is a schedule as a worker finds it.
-type ScheduleLook struct {
+// DueSchedule is a schedule as a worker finds it.
+type DueSchedule struct {
 	core.Schedule
 	Project uuid.UUID
 	// DecidedFor is the latest of its times for which a run was started or skipped, and RestoredAt is as in Continuity.
@@ -33,16 +33,16 @@ type ScheduleLook struct {
 	dueAt pgtype.Timestamptz
 }
 
-// LookAtSchedule reads a schedule by its id alone.
-func (s *Store) LookAtSchedule(ctx context.Context, id uuid.UUID) (look ScheduleLook, err error) {
+// DueSchedule reads a schedule by its id alone.
+func (s *Store) DueSchedule(ctx context.Context, id uuid.UUID) (look DueSchedule, err error) {
 	err = s.pool.QueryRow(ctx, "SELECT data, project_id, coalesce(decided_for, $2), coalesce(restored_at, $2), due_at FROM schedules, continuity WHERE id = $1",
 		id, time.Time{}).Scan(s.opened(s.Schedules.stored(&look.Schedule)), &look.Project, &look.DecidedFor, &look.RestoredAt, &look.dueAt)
 	return look, s.Schedules.missing(err, id.String())
 }
 
-// EndLook stores a look's DecidedFor, the code of the reason if it skipped that run, and when to look next, where zero is never.
+// AdvanceSchedule stores a look's DecidedFor, the code of the reason if it skipped that run, and when to look next, where zero is never.
 // A schedule that has changed meanwhile stays due.
-func (s *Store) EndLook(ctx context.Context, look ScheduleLook, skipped string, next time.Time) error {
+func (s *Store) AdvanceSchedule(ctx context.Context, look DueSchedule, skipped string, next time.Time) error {
 	_, err := s.pool.Exec(ctx, `
 		UPDATE schedules SET due_at = CASE WHEN due_at = $2 THEN coalesce($3::timestamptz, 'infinity') ELSE due_at END, decided_for = greatest(decided_for, $4),
 			skipped_code = coalesce($5, skipped_code), skipped_for = CASE WHEN $5 IS NULL THEN skipped_for ELSE $4 END

@@ -27,9 +27,10 @@ import (
 const acceptJob = `
 	INSERT INTO jobs (status, id, project_id, session_id, turn, parent_id, root_id, agent, subject, tenant_id, source, source_id, created_at,
 		plan, metadata, callback, callback_status, due_at, watched, client_until, restored_seq, visibility, run_at, agent_version)
-	VALUES (CASE WHEN $22::timestamptz IS NULL THEN 'queued' ELSE 'scheduled' END, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12,
-		$13, $14, $15, CASE WHEN $15::bytea IS NOT NULL THEN 'pending' END, CASE WHEN $22 IS NULL THEN now() + $16 END, $17,
-		CASE WHEN $18 THEN now() + $19 END, CASE WHEN $20 THEN 0 END, $21, $22, nullif($23, 0))`
+	VALUES (CASE WHEN @run_at::timestamptz IS NULL THEN 'queued' ELSE 'scheduled' END, @id, @project, @session, @turn, @parent, @root, @agent,
+		@subject, @tenant, @source, @source_id, @now, @plan, @metadata, @callback, CASE WHEN @callback::bytea IS NOT NULL THEN 'pending' END,
+		CASE WHEN @run_at IS NULL THEN now() + @first_check END, @streamed, CASE WHEN @has_client THEN now() + @client_lease END,
+		CASE WHEN @may_be_repeat THEN 0 END, @visibility, @run_at, nullif(@agent_version, 0))`
 
 // startJob queues scheduled job $1 with plan $2, as the newest turn of its session. A job that was due before the database
 // was last restored may have run already, and is marked like those that were open then.

@@ -41,7 +41,7 @@ func checkScheduledRoom(ctx context.Context, tx pgx.Tx, n core.NewJob) error {
 		if limit == 0 {
 			return nil
 		}
-		if err := lockName(ctx, tx, fmt.Sprintf("scheduled %s %q %q", owner.Project, owner.Tenant, subject)); err != nil {
+		if err := Lock(ctx, tx, fmt.Sprintf("scheduled %s %q %q", owner.Project, owner.Tenant, subject)); err != nil {
 			return err
 		}
 		w := inProject(owner.Project).and("status = 'scheduled' AND (visibility = 'own' OR source = 'follow_up')").

@@ -51,9 +51,9 @@ type Pending struct {
 // found only if slow is set, so a workflow that repeats its last attempt after a crash sends nothing.
 func (s *Store) Pending(ctx context.Context, delivery core.Delivery, slow bool) (p Pending, err error) {
 	const (
-		progress = "outcomes, failing_since, earlier_attempts"
-		owed     = " LEFT JOIN projects ON projects.id = outbox.project_id WHERE outbox.id = $1 AND (retry_at IS NOT NULL) = $2"
-		settled  = "nothing is owed"
+		progress    = "outcomes, failing_since, earlier_attempts"
+		owed        = " LEFT JOIN projects ON projects.id = outbox.project_id WHERE outbox.id = $1 AND (retry_at IS NOT NULL) = $2"
+		nothingOwed = "nothing is owed"
 	)
 	p.Delivery = delivery
 	if delivery.Kind == core.EventDelivery {
@@ -61,14 +61,14 @@ func (s *Store) Pending(ctx context.Context, delivery core.Delivery, slow bool) 
 		err := s.pool.QueryRow(ctx, "SELECT "+progress+", project_id, job_id, event, events_hook FROM outbox"+owed, delivery.ID, slow).
 			Scan(&p.Outcomes, &p.FailingSince, &p.EarlierAttempts, &p.ProjectID, &p.JobID, s.opened(&p.Event), s.opened(&p.Hook))
 		if err != nil || p.Event != nil {
-			return p, missing(err, settled)
+			return p, missing(err, nothingOwed)
 		}
 	}
 	var retries *core.CallbackRetries
 	row := s.pool.QueryRow(ctx, "SELECT "+jobColumns+", "+progress+", callback, callback_retries FROM outbox JOIN jobs ON jobs.id = job_id"+owed, delivery.ID, slow)
 	p.Job, err = s.scanJobAnd(row, &p.Outcomes, &p.FailingSince, &p.EarlierAttempts, s.opened(&p.Callback), &retries)
 	p.ProjectID, p.JobID, p.Retries = p.Job.ProjectID, new(p.Job.ID), cmp.Or(p.Retries, core.OrZero(retries))
-	return p, missing(err, settled)
+	return p, missing(err, nothingOwed)
 }
 
 // LogAttempt records an attempt, and where it leaves the delivery. The report ends with the attempt's outcome.
@@ -76,9 +76,9 @@ func (s *Store) LogAttempt(ctx context.Context, of Pending, attempt core.Attempt
 	outcome := report.Attempts[len(report.Attempts)-1]
 	batch := &pgx.Batch{}
 	// The commit does not wait for the disk. If PostgreSQL crashes and loses it, the attempt is merely made again.
-	batch.Queue("SELECT set_config('synchronous_commit', 'off', true)")
+	batch.Queue(skipFlush)
 	if of.Kind == core.CallbackDelivery {
-		// A late attempt from a frozen worker is counted, but cannot reopen a settled callback.
+		// A late attempt from a frozen worker is counted, but cannot reopen a callback that has ended.
 		batch.Queue(`UPDATE jobs SET callback_attempts = callback_attempts + 1, callback_next_at = CASE WHEN callback_status = 'pending' THEN $3::timestamptz END,
 			callback_status = CASE WHEN callback_status = 'pending' OR $2 = 'delivered' THEN $2 ELSE callback_status END WHERE id = $1`,
 			of.JobID, report.Status, attempt.NextAttemptAt)

@@ -37,8 +37,8 @@ func (s *Store) ClientLeft(ctx context.Context, id uuid.UUID) (changes Changes, 
 	return changes, err
 }
 
-// Hurry records that a job's own stream cannot wait for the retry that a step announced, and wakes the job to give the call up.
-func (s *Store) Hurry(ctx context.Context, id uuid.UUID, seq int) (changes Changes, err error) {
+// GiveUpRetry records that a job's own stream cannot wait for the retry that a step announced, and wakes the job to give the call up.
+func (s *Store) GiveUpRetry(ctx context.Context, id uuid.UUID, seq int) (changes Changes, err error) {
 	changes.Woken, err = all(ctx, s.pool, scanID, wakeJobs+", hurried_seq = $2 WHERE id = $1 AND finished_at IS NULL AND hurried_seq < $2 RETURNING id", id, seq)
 	return changes, err
 }

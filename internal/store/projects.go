@@ -63,9 +63,13 @@ func (s *Store) ListsOrigin(ctx context.Context, project uuid.UUID, origins []st
 	return allowed, err
 }
 
-// Revision returns a number that rises whenever the project's settings, agents, tools or MCP servers change.
-func (s *Store) Revision(ctx context.Context, project uuid.UUID) (revision int64, err error) {
-	err = s.pool.QueryRow(ctx, "SELECT revision FROM projects WHERE id = $1", project).Scan(&revision)
+// Revision returns a number that rises whenever the settings, agents, tools or MCP servers of the caller's project change.
+// Authentication has usually read it already.
+func (s *Store) Revision(ctx context.Context, caller core.Caller) (revision int64, err error) {
+	if caller.Revision != nil {
+		return *caller.Revision, nil
+	}
+	err = s.pool.QueryRow(ctx, "SELECT revision FROM projects WHERE id = $1", caller.ProjectID).Scan(&revision)
 	return revision, missingProject(err)
 }
 

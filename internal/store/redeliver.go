@@ -13,7 +13,7 @@ import (
 
 // redelivery has the SQL that differs between callbacks and events. All of it is about the table that holds their status.
 type redelivery struct {
-	// reopen marks the settled rows that match %s as pending, and returns what the outbox needs of them.
+	// reopen marks the delivered or failed rows that match %s as pending, and returns what the outbox needs of them.
 	reopen string
 	// owed selects the ids in the outbox of the pending rows that match %s.
 	owed string
@@ -35,15 +35,15 @@ var redeliveries = map[core.DeliveryKind]redelivery{
 	},
 }
 
-// with returns a statement that sends again the rows that match a condition. One that is settled gets a new row of kind $1 in the
+// with returns a statement that sends again the rows that match a condition. One that has ended gets a new row of kind $1 in the
 // outbox, which the reconciler looks at after $2. One that waits for a slow attempt has that at once. One that is in its quick
-// attempts is left to them. The statement ends with a query of the first two groups, which are named added and hurried.
+// attempts is left to them. The statement ends with a query of the first two groups, which are named added and advanced.
 func (r redelivery) with(condition, query string) string {
 	return `
 		WITH reopened AS (` + fmt.Sprintf(r.reopen, condition) + `), added AS (
 			INSERT INTO outbox (id, kind, standalone, due_at, project_id, job_id, event, earlier_attempts)
 			SELECT gen_random_uuid(), $1, true, now() + $2, * FROM reopened RETURNING id, kind
-		), hurried AS (
+		), advanced AS (
 			UPDATE outbox SET retry_at = '-infinity' WHERE retry_at IS NOT NULL AND id IN (` + fmt.Sprintf(r.owed, condition) + `) RETURNING id
 		) ` + query
 }
@@ -74,7 +74,7 @@ func redeliverOne(ctx context.Context, db querier, kind core.DeliveryKind, id uu
 func (s *Store) RedeliverFailed(ctx context.Context, by core.Caller, kind core.DeliveryKind, since time.Time) (count int64, err error) {
 	err = s.audited(ctx, by, string(kind)+"s.redeliver", since.UTC().Format(time.RFC3339), func(tx pgx.Tx) error {
 		r := redeliveries[kind]
-		sql := r.with(r.failedSince, "SELECT (SELECT count(*) FROM added) + (SELECT count(*) FROM hurried)")
+		sql := r.with(r.failedSince, "SELECT (SELECT count(*) FROM added) + (SELECT count(*) FROM advanced)")
 		return tx.QueryRow(ctx, sql, kind, time.Duration(0), by.ProjectID, since).Scan(&count)
 	})
 	return count, err

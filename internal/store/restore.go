@@ -18,9 +18,9 @@ const (
 	isCopy = "NOT xmin = written_by OR database_oid <> " + thisDatabase
 	// lostRenewals holds for a worker that outlived any kind of restore.
 	lostRenewals = "renewals < $2"
-	// unvouchedTimeline holds after point-in-time recovery. A failover starts a timeline too, but then a worker that
+	// unexplainedTimeline holds after point-in-time recovery. A failover starts a timeline too, but then a worker that
 	// outlived it can tell that nothing was lost. If all workers had stopped cleanly, none was there to lose anything.
-	unvouchedTimeline = "$2 = 0 AND coalesce(timeline <> $4, false) AND EXISTS (SELECT FROM workers)"
+	unexplainedTimeline = "$2 = 0 AND coalesce(timeline <> $4, false) AND EXISTS (SELECT FROM workers)"
 )
 
 // skippedRenewals is added to the count after a restore, so that the other workers that outlived it do not report it again.

@@ -26,3 +26,15 @@ func (d Documents[T]) ListRunningAs(ctx context.Context, project uuid.UUID, f co
 		p.Cursor = *page.NextCursor
 	}
 }
+
+// DescribeRunningAs returns a page of schedules or triggers, each as describe shows it.
+func DescribeRunningAs[T, V any](ctx context.Context, from Documents[T], caller core.Caller, f core.RunAsFilter, p core.Paging,
+	describe func(context.Context, core.Caller, T) (V, error),
+) (core.Page[V], error) {
+	page, err := from.ListRunningAs(ctx, caller.ProjectID, f, p)
+	shown := core.Page[V]{Data: make([]V, len(page.Data)), NextCursor: page.NextCursor, PrevCursor: page.PrevCursor}
+	for i := 0; i < len(page.Data) && err == nil; i++ {
+		shown.Data[i], err = describe(ctx, caller, page.Data[i])
+	}
+	return shown, err
+}

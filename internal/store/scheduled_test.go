@@ -172,7 +172,7 @@ func TestRetentionKeepsTheSessionOfAScheduledJob(t *testing.T) {
 	d := newDiary(t)
 	later := d.add(core.NewJob{RunAt: tomorrow()})
 	var expires bool
-	require.NoError(t, d.pool.QueryRow(t.Context(), "SELECT "+settled+" FROM sessions WHERE id = $1", later.SessionID).Scan(&expires))
+	require.NoError(t, d.pool.QueryRow(t.Context(), "SELECT "+idle+" FROM sessions WHERE id = $1", later.SessionID).Scan(&expires))
 	assert.False(t, expires)
 }
 

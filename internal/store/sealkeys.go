@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/seal"
+	"github.com/nightshift-agents/nightshift/internal/platform/seal"
 )
 
 // ErrKeyInUse means that values would be sealed by an older key as fast as Reseal replaced them.

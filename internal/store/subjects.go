@@ -12,8 +12,8 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/core"
 )
 
-// Standing is what decides whether a subject may act.
-type Standing struct {
+// SubjectState is what decides whether a subject may act.
+type SubjectState struct {
 	core.Subject
 	// ErasedAt is when the subject was last erased, if a token from before then may still be valid.
 	ErasedAt *time.Time
@@ -21,8 +21,8 @@ type Standing struct {
 	Revision int64
 }
 
-// standing reads subject $2, whose hash is $3, in tenant $4 of project $1. A null tenant matches any.
-const standing = `
+// subjectState reads subject $2, whose hash is $3, in tenant $4 of project $1. A null tenant matches any.
+const subjectState = `
 	SELECT p.revision, p.erasure_key, d.disabled_at, d.tenant_id,
 		(SELECT max(erased_at) FROM erased_subjects WHERE project_id = $1 AND subject_hash = $3 AND coalesce(tenant_id = $4, true))
 	FROM projects p LEFT JOIN (
@@ -30,9 +30,9 @@ const standing = `
 		ORDER BY tenant_id NULLS FIRST LIMIT 1) d ON true
 	WHERE p.id = $1`
 
-// Subject returns an end-user's standing in a tenant, or in any if that is nil. A subject that is not disabled is
+// Subject returns an end-user's state in a tenant, or in any if that is nil. A subject that is not disabled is
 // enabled, seen before or not. It takes one round trip, except when a process first meets a project's erasure key.
-func (s *Store) Subject(ctx context.Context, project uuid.UUID, name string, tenant *string) (found Standing, err error) {
+func (s *Store) Subject(ctx context.Context, project uuid.UUID, name string, tenant *string) (found SubjectState, err error) {
 	for {
 		known := s.knownErasureKey(project)
 		hash, err := s.hashSubject(known, name)
@@ -42,7 +42,7 @@ func (s *Store) Subject(ctx context.Context, project uuid.UUID, name string, ten
 		var stored []byte
 		var disabledAt *time.Time
 		var disabledIn *string
-		if err := s.pool.QueryRow(ctx, standing, project, name, hash, tenant).Scan(&found.Revision, &stored, &disabledAt, &disabledIn, &found.ErasedAt); err != nil {
+		if err := s.pool.QueryRow(ctx, subjectState, project, name, hash, tenant).Scan(&found.Revision, &stored, &disabledAt, &disabledIn, &found.ErasedAt); err != nil {
 			return found, missingProject(err)
 		}
 		if !bytes.Equal(stored, known) {
@@ -122,4 +122,16 @@ func (s *Store) EnableSubject(ctx context.Context, by core.Caller, ref core.Subj
 		}
 		return err
 	})
+}
+
+// ErrSubjectDisabled refuses a subject that is disabled in its tenant.
+var ErrSubjectDisabled = core.Errorf(core.Forbidden, "the subject has been disabled: enable it with the project key")
+
+// EnabledSubject returns the state of a grant's subject, or ErrSubjectDisabled.
+func (s *Store) EnabledSubject(ctx context.Context, project uuid.UUID, grant core.Grant) (SubjectState, error) {
+	state, err := s.Subject(ctx, project, grant.Subject, &grant.TenantID)
+	if state.Disabled {
+		return state, ErrSubjectDisabled
+	}
+	return state, err
 }

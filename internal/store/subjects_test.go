@@ -12,7 +12,7 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/devstack/pgtest"
 )
 
-func (s shop) standing(tenant, subject string) Standing {
+func (s shop) standing(tenant, subject string) SubjectState {
 	found, err := s.Subject(s.t.Context(), s.key.ProjectID, subject, &tenant)
 	require.NoError(s.t, err)
 	return found
@@ -32,7 +32,7 @@ func TestAnErasedSubjectStaysDisabledUnderANewEncryptionKey(t *testing.T) {
 	s.Store = storeWithKeys(t, databaseURL, newKey)
 	assert.True(t, s.standing("a", "u1").Disabled)
 	assert.NotNil(t, s.standing("a", "u1").ErasedAt)
-	for _, other := range []Standing{s.standing("b", "u1"), s.standing("", "u1"), s.standing("a", "u2")} {
+	for _, other := range []SubjectState{s.standing("b", "u1"), s.standing("", "u1"), s.standing("a", "u2")} {
 		assert.False(t, other.Disabled)
 		assert.Nil(t, other.ErasedAt)
 	}

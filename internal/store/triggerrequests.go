@@ -20,9 +20,6 @@ const (
 	requestLifetime = 30 * 24 * time.Hour
 )
 
-// skipFlush lets a transaction commit without waiting for the disk.
-const skipFlush = "SELECT set_config('synchronous_commit', 'off', true)"
-
 // LogTriggerRequest adds to a trigger's recent requests, unless the trigger or the request's job has been deleted meanwhile.
 func (s *Store) LogTriggerRequest(ctx context.Context, project, trigger uuid.UUID, r core.InboundRequest, verified bool) error {
 	batch := &pgx.Batch{}

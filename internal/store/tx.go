@@ -57,8 +57,14 @@ func queueIDs(query *pgx.QueuedQuery, fn func(uuid.UUID)) {
 	})
 }
 
-// lockName makes the transactions that give the same name take turns. The lock lasts until the transaction ends.
-func lockName(ctx context.Context, tx pgx.Tx, name string) error {
-	_, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", name)
+// namedLock makes the transactions that give the same name take turns. The lock lasts until the transaction ends.
+const namedLock = "SELECT pg_advisory_xact_lock(hashtextextended($1, 0))"
+
+// skipFlush lets a transaction commit without waiting for the disk.
+const skipFlush = "SELECT set_config('synchronous_commit', 'off', true)"
+
+// Lock takes a namedLock.
+func Lock(ctx context.Context, tx pgx.Tx, name string) error {
+	_, err := tx.Exec(ctx, namedLock, name)
 	return err
 }

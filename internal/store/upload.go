@@ -93,7 +93,7 @@ func (s *Store) reserveFile(ctx context.Context, id uuid.UUID, n NewFile) error 
 }
 
 func checkRoom(ctx context.Context, tx pgx.Tx, n NewFile) error {
-	if err := lockName(ctx, tx, "files "+n.ProjectID.String()+n.Owner.Subject); err != nil {
+	if err := Lock(ctx, tx, "files "+n.ProjectID.String()+n.Owner.Subject); err != nil {
 		return err
 	}
 	w := inProject(n.ProjectID).and("expires_at > now() AND coalesce(tenant_id, '') = ?", n.Owner.TenantID)

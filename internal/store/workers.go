@@ -45,7 +45,7 @@ func (c *LeaseConn) Renew(ctx context.Context, lease Lease, duration time.Durati
 	err := c.conn.QueryRow(ctx, `
 		WITH renewed AS (
 			UPDATE continuity SET renewals = renewals + 1, renewed_at = now(), written_by = pg_current_xact_id()::xid, timeline = $4
-			WHERE NOT (`+isCopy+`) AND NOT (`+lostRenewals+`) AND NOT (`+unvouchedTimeline+`) RETURNING renewals
+			WHERE NOT (`+isCopy+`) AND NOT (`+lostRenewals+`) AND NOT (`+unexplainedTimeline+`) RETURNING renewals
 		), lease AS (
 			INSERT INTO workers (id, expires_at) SELECT $1, now() + $3 FROM renewed ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at
 		)

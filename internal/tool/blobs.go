@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/filetype"
+	"github.com/nightshift-agents/nightshift/internal/platform/filetype"
 )
 
 // maxReplyText is the most bytes that a result of core.MaxToolResult characters can have.
@@ -44,7 +44,8 @@ func (b *blobs) take(ctx context.Context, declared string, content io.Reader) (s
 	case err != nil || len(b.files) == core.MaxAttachments:
 		return "", false
 	case mediaType == core.TextFile:
-		// Many frameworks send application/octet-stream for any bytes, also those of text. The byte too many has it marked as cut.
+		// Many frameworks send application/octet-stream for any bytes, also those of text.
+		// Read one byte past the limit, to learn whether the reply was longer.
 		text, err := io.ReadAll(io.LimitReader(whole, maxReplyText+1))
 		return string(text), err == nil
 	}

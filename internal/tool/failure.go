@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/webhook"
+	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 )
 
 // unanswered describes an attempt that got no answer. sent is false only when it is certain that the tool did not run.

@@ -12,7 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/when"
+	"github.com/nightshift-agents/nightshift/internal/tool/when"
 )
 
 // FollowUps stores the later runs that a job asks for. A core.Error is told to the model.

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/telemetry"
+	"github.com/nightshift-agents/nightshift/internal/platform/telemetry"
+	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 	"github.com/nightshift-agents/nightshift/internal/tool/mcp"
-	"github.com/nightshift-agents/nightshift/internal/webhook"
 )
 
 // Invoker runs the kinds of tool that answer within a run: built-in, follow-up, webhook and MCP.

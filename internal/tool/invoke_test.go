@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 	"github.com/nightshift-agents/nightshift/internal/tool/mcp"
-	"github.com/nightshift-agents/nightshift/internal/webhook"
 )
 
 func newInvoker(t *testing.T) Invoker {

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/schema"
+	"github.com/nightshift-agents/nightshift/internal/platform/schema"
 )
 
 // retryDelays are the waits before the second and third attempt at an idempotent call that may have run.

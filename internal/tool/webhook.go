@@ -11,7 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/webhook"
+	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 )
 
 func webhookEntry(t *core.WebhookTool) Entry {
@@ -19,8 +19,10 @@ func webhookEntry(t *core.WebhookTool) Entry {
 	return Entry{Tool: t.Apply(offered), webhook: t}
 }
 
-// Places describes the limit of an entry that has a MaxConcurrency.
-func (e Entry) Places() core.Places { return core.Places{Tool: e.webhook.ID, Limit: e.MaxConcurrency} }
+// Semaphore describes the limit of an entry that has a MaxConcurrency.
+func (e Entry) Semaphore() core.Semaphore {
+	return core.Semaphore{Tool: e.webhook.ID, Limit: e.MaxConcurrency}
+}
 
 // resultURL is where the handler posts the result of a call to an async tool. It is empty for any other call.
 func (i Invoker) resultURL(job uuid.UUID, call core.Call) string {

@@ -112,7 +112,7 @@ func (c *Client) ListCallbackDeliveries(ctx context.Context, params ListCallback
 }
 
 // RedeliverCallbacks calls POST /api/projects/{project_id}/callbacks/redeliver. Send every failed callback again.
-func (c *Client) RedeliverCallbacks(ctx context.Context, body Outage) (Redelivered, error) {
+func (c *Client) RedeliverCallbacks(ctx context.Context, body RedeliverRequest) (Redelivered, error) {
 	return call[Redelivered](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/callbacks/redeliver", body: body})
 }
 
@@ -584,7 +584,7 @@ func (c *Client) RedeliverProjectEvent(ctx context.Context, eventID string) (Eve
 }
 
 // RedeliverProjectEvents calls POST /api/projects/{project_id}/webhook/redeliver. Send every failed project event again.
-func (c *Client) RedeliverProjectEvents(ctx context.Context, body Outage) (Redelivered, error) {
+func (c *Client) RedeliverProjectEvents(ctx context.Context, body RedeliverRequest) (Redelivered, error) {
 	return call[Redelivered](ctx, c, request{method: "POST", route: "/api/projects/{project_id}/webhook/redeliver", body: body})
 }
 

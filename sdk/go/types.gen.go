@@ -999,12 +999,6 @@ type NewTrigger struct {
 	VisibleToSubject bool `json:"visible_to_subject"`
 }
 
-// Outage is the API's object of that name.
-type Outage struct {
-	// When the receiver's outage began.
-	Since time.Time `json:"since"`
-}
-
 // Passage is the API's object of that name.
 type Passage struct {
 	// The same in this version.
@@ -1227,6 +1221,12 @@ type Query struct {
 	Query string `json:"query,omitzero"`
 	// Search only these. Default: all that are loaded. Values: icd10cm, icd10pcs, msdrg, hcpcs, cpt.
 	Systems []string `json:"systems,omitzero"`
+}
+
+// RedeliverRequest is the API's object of that name.
+type RedeliverRequest struct {
+	// When the receiver's outage began.
+	Since time.Time `json:"since"`
 }
 
 // Redelivered is the API's object of that name.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/nightshift-agents/nightshift/examples/shop"
+	"github.com/nightshift-agents/nightshift/internal/cli/manifest"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/manifest"
 	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
 	"github.com/nightshift-agents/nightshift/workflows"
 )

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/nightshift-agents/nightshift/internal/cli/devinfo"
 	"github.com/nightshift-agents/nightshift/internal/config"
-	"github.com/nightshift-agents/nightshift/internal/devinfo"
 	"github.com/nightshift-agents/nightshift/internal/devstack"
 	"github.com/nightshift-agents/nightshift/server"
 )
@@ -130,7 +130,7 @@ func (s *Stack) serve(ctx context.Context) (err error) {
 		return err
 	}
 
-	env["NIGHTSHIFT_PUBLIC_URL"] = s.Service.PublicURL()
+	env["NIGHTSHIFT_PUBLIC_URL"] = s.Services.PublicURL
 	maps.Copy(env, shared(s.opts.Env))
 	s.Info = devinfo.Info{
 		APIURL: s.APIURL, ProjectID: caller.ProjectID.String(), APIKey: key, MetricsURL: s.OpsURL + "/metrics",

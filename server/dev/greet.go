@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/nightshift-agents/nightshift/internal/devinfo"
+	"github.com/nightshift-agents/nightshift/internal/cli/devinfo"
 )
 
 const greeting = `

@@ -7,16 +7,16 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/nightshift-agents/nightshift/internal/app/access"
+	"github.com/nightshift-agents/nightshift/internal/cli/devinfo"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/devinfo"
-	"github.com/nightshift-agents/nightshift/internal/service"
 )
 
 // project returns the stack's project and a key to it: the same key at every start, unless it has been revoked.
 func (s *Stack) project(ctx context.Context) (core.Caller, string, error) {
 	admin := s.server.Admin()
 	works := func(key string) bool {
-		_, err := admin.AuthenticateKey(ctx, key)
+		_, err := admin.Access.AuthenticateKey(ctx, key)
 		return err == nil
 	}
 	key, err := loadOrCreateSecret(s.opts.Dir, "api.key", works, func() (string, error) {
@@ -25,16 +25,16 @@ func (s *Stack) project(ctx context.Context) (core.Caller, string, error) {
 			return "", err
 		}
 		if len(projects) == 0 {
-			_, key, err := admin.CreateProject(ctx, "dev")
+			_, key, err := admin.Access.CreateProject(ctx, "dev")
 			return key.Value, err
 		}
-		key, err := admin.CreateKey(ctx, core.Caller{ProjectID: projects[0].ID}, service.KeyRequest{Name: "dev"})
+		key, err := admin.Access.CreateKey(ctx, core.Caller{ProjectID: projects[0].ID}, access.KeyRequest{Name: "dev"})
 		return key.Value, err
 	})
 	if err != nil {
 		return core.Caller{}, "", err
 	}
-	caller, err := admin.AuthenticateKey(ctx, key)
+	caller, err := admin.Access.AuthenticateKey(ctx, key)
 	return caller, key, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/store"
 )
 
 // maxVersions is how many versions a project may keep, over all its documents.
@@ -73,7 +74,7 @@ func (d *Documents) Put(ctx context.Context, by core.Caller, name string, p NewP
 
 // lockAndCount makes a project's writes to the table take turns, so that versions are numbered in order and limits hold.
 func lockAndCount(ctx context.Context, tx pgx.Tx, table string, project uuid.UUID) (count int, err error) {
-	if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, table+project.String()); err != nil {
+	if err := store.Lock(ctx, tx, table+project.String()); err != nil {
 		return 0, err
 	}
 	err = tx.QueryRow(ctx, `SELECT count(*) FROM `+table+` WHERE project_id = $1`, project).Scan(&count)

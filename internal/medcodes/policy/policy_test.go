@@ -14,7 +14,7 @@ import (
 
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/devstack/pgtest"
-	"github.com/nightshift-agents/nightshift/internal/seal"
+	"github.com/nightshift-agents/nightshift/internal/platform/seal"
 	"github.com/nightshift-agents/nightshift/internal/store"
 )
 

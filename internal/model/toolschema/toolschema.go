@@ -9,8 +9,8 @@ import (
 	orderedmap "github.com/pb33f/ordered-map/v2"
 	"github.com/tidwall/gjson"
 
-	"github.com/nightshift-agents/nightshift/internal/bytecache"
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/platform/bytecache"
 )
 
 // maxDepth is how many levels of a schema are shown. What lies deeper is shown as any value.

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/webhook"
+	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 )
 
 func eventually(t *testing.T, condition func() bool) {

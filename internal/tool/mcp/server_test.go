@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/webhook"
+	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 )
 
 // modes are the ways in which a server can speak. Only a stateless one takes the newest protocol.

@@ -55,7 +55,7 @@ export declare class Operations {
         page_size?: number;
     }): AsyncGenerator<Schemas["Delivery"], void>;
     /** Send every failed callback again. */
-    redeliverCallbacks(body: Schemas["Outage"], options?: Abortable): Promise<Schemas["Redelivered"]>;
+    redeliverCallbacks(body: Schemas["RedeliverRequest"], options?: Abortable): Promise<Schemas["Redelivered"]>;
     /** Read all of the project's definitions. */
     exportDefinitions(options?: Abortable): Promise<Schemas["Definitions"]>;
     /** List project keys. */
@@ -291,7 +291,7 @@ export declare class Operations {
     /** Send a project event again. */
     redeliverProjectEvent(eventId: string, options?: Abortable): Promise<Schemas["EventState"]>;
     /** Send every failed project event again. */
-    redeliverProjectEvents(body: Schemas["Outage"], options?: Abortable): Promise<Schemas["Redelivered"]>;
+    redeliverProjectEvents(body: Schemas["RedeliverRequest"], options?: Abortable): Promise<Schemas["Redelivered"]>;
     /** Rotate the project's webhook secret. */
     rotateEventsSecret(body?: Schemas["Rotation"], options?: Abortable): Promise<Schemas["Rotated"]>;
     /** Whether the process is up. */

@@ -3648,13 +3648,6 @@ export interface components {
             /** @description Whether the tokens of run_as's subject can read the runs. */
             visible_to_subject: boolean;
         };
-        Outage: {
-            /**
-             * Format: date-time
-             * @description When the receiver's outage began.
-             */
-            since: string;
-        };
         PageAgent: {
             /** @description This page's items. */
             data: components["schemas"]["Agent"][];
@@ -4161,6 +4154,13 @@ export interface components {
             query?: string;
             /** @description Search only these. Default: all that are loaded. */
             systems?: ("icd10cm" | "icd10pcs" | "msdrg" | "hcpcs" | "cpt")[];
+        };
+        RedeliverRequest: {
+            /**
+             * Format: date-time
+             * @description When the receiver's outage began.
+             */
+            since: string;
         };
         Redelivered: {
             /**
@@ -6231,7 +6231,7 @@ export interface operations {
                  *       "since": "2027-01-01T00:00:00Z"
                  *     }
                  */
-                "application/json": components["schemas"]["Outage"];
+                "application/json": components["schemas"]["RedeliverRequest"];
             };
         };
         responses: {
@@ -8656,7 +8656,7 @@ export interface operations {
                  *       "since": "2027-01-01T00:00:00Z"
                  *     }
                  */
-                "application/json": components["schemas"]["Outage"];
+                "application/json": components["schemas"]["RedeliverRequest"];
             };
         };
         responses: {

@@ -97,7 +97,7 @@ export class Operations {
   }
 
   /** Send every failed callback again. */
-  async redeliverCallbacks(body: Schemas["Outage"], options: Abortable = {}): Promise<Schemas["Redelivered"]> {
+  async redeliverCallbacks(body: Schemas["RedeliverRequest"], options: Abortable = {}): Promise<Schemas["Redelivered"]> {
     return this.transport.json("POST", `/api/projects/{project_id}/callbacks/redeliver`, { body, repeatable: false, signal: options.signal });
   }
 
@@ -507,7 +507,7 @@ export class Operations {
   }
 
   /** Send every failed project event again. */
-  async redeliverProjectEvents(body: Schemas["Outage"], options: Abortable = {}): Promise<Schemas["Redelivered"]> {
+  async redeliverProjectEvents(body: Schemas["RedeliverRequest"], options: Abortable = {}): Promise<Schemas["Redelivered"]> {
     return this.transport.json("POST", `/api/projects/{project_id}/webhook/redeliver`, { body, repeatable: false, signal: options.signal });
   }
 

@@ -1294,13 +1294,6 @@ NewTool = TypedDict(
 )
 
 
-class Outage(TypedDict):
-    since: str
-    """
-    When the receiver's outage began.
-    """
-
-
 class PageAgent(TypedDict):
     data: list[Agent]
     """
@@ -1779,6 +1772,13 @@ class Query(TypedDict):
     systems: NotRequired[list[Literal["icd10cm", "icd10pcs", "msdrg", "hcpcs", "cpt"]]]
     """
     Search only these. Default: all that are loaded.
+    """
+
+
+class RedeliverRequest(TypedDict):
+    since: str
+    """
+    When the receiver's outage began.
     """
 
 

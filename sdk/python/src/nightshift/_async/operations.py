@@ -83,7 +83,7 @@ class AsyncOperations:
         """
         return self._transport.items("GET", "/api/projects/{project_id}/callbacks/deliveries", params={"job_id": job_id, "failed": failed, "since": since, "until": until, "limit": page_size})
 
-    async def redeliver_callbacks(self, **body: Unpack[types.Outage]) -> types.Redelivered:
+    async def redeliver_callbacks(self, **body: Unpack[types.RedeliverRequest]) -> types.Redelivered:
         """Send every failed callback again."""
         return cast(types.Redelivered, (await self._transport.send("POST", "/api/projects/{project_id}/callbacks/redeliver", body, repeatable=False)).json())
 
@@ -402,7 +402,7 @@ class AsyncOperations:
         """Send a project event again."""
         return cast(types.EventState, (await self._transport.send("POST", f"/api/projects/{{project_id}}/webhook/events/{segment(event_id)}/redeliver", repeatable=False)).json())
 
-    async def redeliver_project_events(self, **body: Unpack[types.Outage]) -> types.Redelivered:
+    async def redeliver_project_events(self, **body: Unpack[types.RedeliverRequest]) -> types.Redelivered:
         """Send every failed project event again."""
         return cast(types.Redelivered, (await self._transport.send("POST", "/api/projects/{project_id}/webhook/redeliver", body, repeatable=False)).json())
 

@@ -133,7 +133,7 @@ class Operations:
             params={"job_id": job_id, "failed": failed, "since": since, "until": until, "limit": page_size},
         )
 
-    def redeliver_callbacks(self, **body: Unpack[types.Outage]) -> types.Redelivered:
+    def redeliver_callbacks(self, **body: Unpack[types.RedeliverRequest]) -> types.Redelivered:
         """Send every failed callback again."""
         return cast(
             types.Redelivered,
@@ -774,7 +774,7 @@ class Operations:
             ).json(),
         )
 
-    def redeliver_project_events(self, **body: Unpack[types.Outage]) -> types.Redelivered:
+    def redeliver_project_events(self, **body: Unpack[types.RedeliverRequest]) -> types.Redelivered:
         """Send every failed project event again."""
         return cast(
             types.Redelivered,

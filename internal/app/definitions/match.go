@@ -1,0 +1,70 @@
+package definitions
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+
+	"github.com/nightshift-agents/nightshift/internal/app/spec"
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// match proposes the changes that make the section match its part of a file.
+func (s *section[D, T]) match(ctx context.Context, content core.Object, prune bool) error {
+	refuse := func(name string, err error) error {
+		found, err := core.MistakesIn(err)
+		s.draft.mistakes = append(s.draft.mistakes, s.locate(name, found)...)
+		return err
+	}
+	if content[0] != '{' {
+		return refuse("", core.Errorf(core.Invalid, "must be a mapping: write {} if it is meant to be empty"))
+	}
+	entries := spec.Members(content)
+	if s.naming == onlyOne {
+		entries = spec.Fields{{Value: []byte(content)}}
+	}
+	read := func(ctx context.Context) error {
+		return s.lookUp(ctx, namesOf(entries, func(f spec.Field) string { return f.Name })...)
+	}
+	if prune {
+		read = s.load
+	}
+	if err := read(ctx); err != nil {
+		return err
+	}
+	claimed := map[uuid.UUID]string{}
+	for _, entry := range entries {
+		if entry.Name == "" && s.naming != onlyOne {
+			s.draft.mistakes.Add(core.Invalidf(s.section, "has an entry without a name: give it one"))
+			continue
+		}
+		c, err := s.put(ctx, entry.Name, core.Object(entry.Value))
+		if err == nil && c.before != nil {
+			if other, twice := claimed[s.idOf(*c.before)]; twice {
+				err = core.Errorf(core.Invalid, "is the same %s as %q: remove one of them", s.noun, other)
+			}
+			claimed[s.idOf(*c.before)] = entry.Name
+		}
+		if err := refuse(entry.Name, err); err != nil {
+			return err
+		}
+	}
+	if !prune {
+		return nil
+	}
+	return refuse("", s.prune(ctx))
+}
+
+// prune proposes to delete the definitions that no change is for. The section must be loaded.
+func (s *section[D, T]) prune(ctx context.Context) error {
+	extra := s.untouched()
+	if len(extra) > 0 && !s.draft.caller.May(s.write) {
+		return core.Errorf(core.Forbidden, "pruning would delete some, which needs %s: apply the file with one, or without prune", s.write.Holders())
+	}
+	for _, doc := range extra {
+		if _, err := s.remove(ctx, s.handle(doc)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package definitions
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nightshift-agents/nightshift/internal/app/spec"
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/engine/registry"
+	"github.com/nightshift-agents/nightshift/internal/tool"
+)
+
+// agentReferences refuses an agent that names a tool or a subagent that will not exist, and the deletion of one that is
+// in use. A name that was unknown before the change is let through, so that whatever is stored can be put back.
+func agentReferences(ctx context.Context, d *draft, before, after *core.Agent) error {
+	if after == nil {
+		return d.checkUnused(ctx, before.Name)
+	}
+	if len(after.Tools)+len(after.Subagents) == 0 {
+		return nil
+	}
+	was, will, err := d.outcome(ctx)
+	if err != nil {
+		return err
+	}
+	old := core.OrZero(before)
+	var mistakes []error
+	for i, name := range after.Subagents {
+		if !d.hasAgent(will, name) && (!slices.Contains(old.Subagents, name) || d.hasAgent(was, name)) {
+			mistakes = append(mistakes, d.noAgent(fmt.Sprintf("subagents[%d]", i), will, name))
+		}
+	}
+	for i, name := range after.Tools {
+		if hasTool(will, name) || slices.Contains(after.Subagents, name) || slices.Contains(old.Tools, name) && !hasTool(was, name) {
+			continue
+		}
+		// On its own, an agent may be saved before its tools. Then only a name that looks like a slip is refused.
+		fix := "publish it, or if clients supply it, move it to client_tools"
+		if nearest, found := nearestTool(will, name); found {
+			fix = fmt.Sprintf("did you mean %q? If not, %s", nearest, fix)
+		} else if !d.fromFile {
+			continue
+		}
+		mistakes = append(mistakes, core.Invalidf(fmt.Sprintf("tools[%d]", i), "there is no tool %.100q: %s", name, fix))
+	}
+	return errors.Join(mistakes...)
+}
+
+// hasAgent reports whether an agent is defined or built in, even if it is switched off.
+func (d *draft) hasAgent(set *registry.Set, name string) bool {
+	_, builtin := d.service.Registry.Builtin(name)
+	return builtin || slices.ContainsFunc(set.Agents, func(a core.Agent) bool { return a.Name == name })
+}
+
+func (d *draft) noAgent(field string, set *registry.Set, name string) error {
+	known := namesOf(slices.Concat(set.Agents, d.service.Registry.Builtins()), func(a core.Agent) string { return a.Name })
+	return core.Invalidf(field, "there is no agent %.80q: %s", name, spec.Suggest(name, known, "define it first"))
+}
+
+// hasTool reports whether a name is that of a webhook or a follow-up tool, or starts as an MCP server's tools do.
+// The server is not asked.
+func hasTool(set *registry.Set, name string) bool {
+	server, _, remote := strings.Cut(name, "__")
+	return slices.Contains(tool.FollowUpNames, name) || slices.ContainsFunc(set.Tools, func(t core.WebhookTool) bool { return t.Name == name }) ||
+		remote && slices.ContainsFunc(set.Servers, func(m core.MCPServer) bool { return m.Name == server })
+}
+
+func nearestTool(set *registry.Set, name string) (string, bool) {
+	known := append(namesOf(set.Tools, func(t core.WebhookTool) string { return t.Name }), tool.FollowUpNames...)
+	if _, remote, ok := strings.Cut(name, "__"); ok {
+		if server, found := spec.Nearest(strings.TrimSuffix(name, "__"+remote), namesOf(set.Servers, func(m core.MCPServer) string { return m.Name })); found {
+			return server + "__" + remote, true
+		}
+	}
+	return spec.Nearest(name, known)
+}
+
+func namesOf[T any](docs []T, name func(T) string) []string {
+	names := make([]string, len(docs))
+	for i, doc := range docs {
+		names[i] = name(doc)
+	}
+	return names
+}
+
+// checkUnused returns Conflict if the draft would leave an agent, a schedule or a trigger that names an agent.
+func (d *draft) checkUnused(ctx context.Context, name string) error {
+	if err := cmp.Or(d.agents.load(ctx), d.schedules.load(ctx), d.triggers.load(ctx)); err != nil {
+		return err
+	}
+	users := slices.Concat(
+		d.agents.describe(func(a core.Agent) bool { return slices.Contains(a.Subagents, name) }),
+		d.schedules.describe(func(s core.Schedule) bool { return s.Agent == name }),
+		d.triggers.describe(func(t core.Trigger) bool { return t.Agent == name }))
+	if len(users) == 0 {
+		return nil
+	}
+	if more := len(users) - namesInMessage; more > 0 {
+		users = append(users[:namesInMessage], fmt.Sprintf("%d more", more))
+	}
+	return core.Errorf(core.Conflict, "the agent %q cannot be deleted while it is used by %s: change or delete those first", name, strings.Join(users, ", "))
+}
+
+// describe names the definitions that the draft would leave and that meet a condition, as far as the caller may know them.
+func (s *section[D, T]) describe(matches func(T) bool) (names []string) {
+	for _, doc := range s.result() {
+		if !matches(doc) {
+			continue
+		}
+		if id, name := s.identity(doc); s.draft.caller.May(s.read) {
+			names = append(names, fmt.Sprintf("the %s %q", s.noun, cmp.Or(name, id.String())))
+		} else {
+			names = append(names, "a "+s.noun)
+		}
+	}
+	return names
+}

@@ -97,6 +97,8 @@ const (
 	foreignKeyViolation = "23503"
 	uniqueViolation     = "23505"
 	deadlockDetected    = "40P01"
+	undefinedTable      = "42P01"
+	lockNotAvailable    = "55P03"
 )
 
 func sqlState(err error) string {

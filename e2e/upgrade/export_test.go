@@ -2,6 +2,7 @@ package upgrade
 
 import (
 	"bytes"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,13 +14,13 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/platform/seal"
 )
 
-// addTwins stores two copies of a table's one row under one name, as the release allowed, and returns their ids.
+// addTwins stores two copies of a table's first row under one name, as release 0.1.0 allowed, and returns their ids.
 func addTwins(t *testing.T, f fixture, p harness.Project, table string) (ids []string) {
 	keys, err := seal.Parse(f.EncryptionKey)
 	require.NoError(t, err)
 	conn := connect(t, p.Stack.Env["DATABASE_URL"])
 	var sealed []byte
-	require.NoError(t, conn.QueryRow(t.Context(), "SELECT data FROM "+table).Scan(&sealed))
+	require.NoError(t, conn.QueryRow(t.Context(), "SELECT data FROM "+table+" ORDER BY id").Scan(&sealed))
 	for range 2 {
 		id := core.NewID()
 		document, err := keys.Open(sealed)
@@ -51,7 +52,11 @@ func assertDefinitionsExport(t *testing.T, f fixture, p harness.Project) {
 	for _, secret := range []string{triggerSecret, callbackSecret, mcpCredential, f.Secrets["charge"], f.Secrets["events"], "/hooks/"} {
 		assert.NotContains(t, string(file), secret)
 	}
-	assert.Equal(t, "No changes: 16 unchanged.\n", string(nightshift(file, "apply", "-f", "-", "--prune")))
+	definitions := 16
+	if f.hasEveryWait() {
+		definitions += definitionsForWaits
+	}
+	assert.Equal(t, fmt.Sprintf("No changes: %d unchanged.\n", definitions), string(nightshift(file, "apply", "-f", "-", "--prune")))
 
 	for kind, ids := range twins {
 		route := p.Base + "/" + kind + "/"

@@ -35,6 +35,8 @@ type fixture struct {
 	// Jobs has the id of each job under its name.
 	Jobs                    map[string]string
 	ScheduleID, TriggerPath string
+	// MinutelyID is a schedule that is due.
+	MinutelyID string
 	// Reads has the release's answer to a GET of each route.
 	Reads map[string]json.RawMessage
 	// Received is every request that the release had sent to the peers.
@@ -97,6 +99,13 @@ func load(t *testing.T, folder string) (f fixture, stackDir string) {
 		_, err = connect(t, server.URL(name)).Exec(t.Context(), string(dump))
 		require.NoError(t, err)
 	}
+	db := connect(t, server.URL("nightshift"))
+	f.postponeDeadlines(t, db)
+	if f.hasEveryWait() {
+		// An upgrade finds the database that the release used, and not a copy, which would count as restored.
+		execute(t, db, `UPDATE continuity SET written_by = pg_current_xact_id()::xid, timeline = NULL,
+			database_oid = (SELECT oid FROM pg_database WHERE datname = current_database())`)
+	}
 	for name, secret := range map[string]string{"encryption.key": f.EncryptionKey, "api.key": f.APIKey} {
 		require.NoError(t, os.WriteFile(filepath.Join(stackDir, "data", name), []byte(secret), 0o600))
 	}
@@ -108,6 +117,11 @@ func connect(t testing.TB, databaseURL string) *pgx.Conn {
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = conn.Close(context.Background()) })
 	return conn
+}
+
+func execute(t *testing.T, db *pgx.Conn, sql string, args ...any) {
+	_, err := db.Exec(t.Context(), sql, args...)
+	require.NoError(t, err)
 }
 
 // devProject is the project that a stack makes for itself.

@@ -72,7 +72,11 @@ func startPeers(t *testing.T, p *peers) *peers {
 
 // model reads a query as a job's name and then the tools to call, one after another. It answers with the turn's number and the results.
 func (p *peers) model(ctx context.Context, req scripted.Request) scripted.Turn {
-	line, _, _ := strings.Cut(req.Query(), "\n")
+	query := req.Query()
+	if _, task, isFollowUp := strings.Cut(query, "Your task: "); isFollowUp {
+		query = task
+	}
+	line, _, _ := strings.Cut(query, "\n")
 	words, results := strings.Fields(line), req.Results()
 	job, tools := words[0], words[1:]
 	if p.recording && len(results) == 1 && (job == "mid-model" || job == "subagent") {
@@ -82,6 +86,8 @@ func (p *peers) model(ctx context.Context, req scripted.Request) scripted.Turn {
 	switch {
 	case len(results) < len(tools) && tools[len(results)] == "clerk":
 		return scripted.CallTool("clerk", `{"query":"subagent charge"}`)
+	case len(results) < len(tools) && tools[len(results)] == "schedule_follow_up":
+		return scripted.CallTool("schedule_follow_up", `{"delay_or_weekday":"in 3 days","task":"follow-up charge"}`)
 	case len(results) < len(tools):
 		return scripted.CallTool(tools[len(results)], fmt.Sprintf(`{"job":%q}`, job))
 	}
@@ -109,7 +115,12 @@ func (p *peers) receive(w http.ResponseWriter, r *http.Request) {
 	n := p.note(request{to, string(body), r.Header.Get("X-Oberik-Signature") + r.Header.Get("X-RCI-Signature") + r.Header.Get("X-Signature")})
 	switch {
 	case !p.recording:
-	case to == "/callback owing" && n == 1:
+	case to == "/tools/report async":
+		w.WriteHeader(http.StatusAccepted)
+	case to == "/tools/busy retry":
+		w.Header().Set("Retry-After", "40")
+		w.WriteHeader(http.StatusTooManyRequests)
+	case to == "/callback owing" && n == 1, to == "/callback backlog":
 		w.WriteHeader(http.StatusServiceUnavailable)
 	case to == "/callback redelivered" && n == 1:
 		w.WriteHeader(http.StatusBadRequest)

@@ -12,15 +12,16 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"github.com/tidwall/sjson"
 
 	"github.com/nightshift-agents/nightshift/e2e/harness"
-	"github.com/nightshift-agents/nightshift/internal/platform/seal"
 )
 
 var record = flag.String("record", "", "record a fixture of this name from NIGHTSHIFT_TEST_BINARY")
 
-var grant = M{"subject": "user-1", "tenant_id": "shop-1", "capabilities": []string{"webhook_tools", "mcp_tools", "approvals", "subagents"}}
+var grant = M{
+	"subject": "user-1", "tenant_id": "shop-1",
+	"capabilities": []string{"webhook_tools", "mcp_tools", "approvals", "subagents", "client_tools", "follow_ups"},
+}
 
 // recorder drives the release.
 type recorder struct {
@@ -52,6 +53,7 @@ func TestRecord(t *testing.T) {
 	require.NoError(t, err)
 	r.URL, r.user.URL = address, address
 	r.submit("unstarted charge", nil)
+	r.startWaitsWithoutWorker()
 	r.read()
 	api.Stop(syscall.SIGKILL)
 	r.Received = peers.sent("")
@@ -62,6 +64,7 @@ func (r *recorder) define() {
 	for name, spec := range map[string]M{
 		"charge": nil, "refund": {"requires_approval": true}, "hurry": {"requires_approval": true, "approval_timeout_seconds": 20},
 		"slow_charge": {"timeout_seconds": 600}, "slow_lookup": {"timeout_seconds": 600, "idempotent": true},
+		"slow_single": {"timeout_seconds": 600, "max_concurrency": 1}, "report": {"async": true}, "busy": nil,
 	} {
 		r.Secrets[name] = r.Tool(name, peersURL+"/tools/"+name, spec)
 	}
@@ -72,53 +75,45 @@ func (r *recorder) define() {
 	// The schedule is rarely due, so that no run of it comes between those that the test counts.
 	schedule := jobBody("scheduled charge", M{"agent": "desk", "run_as": grant, "cron": "0 3 29 2 *", "timezone": "Europe/Berlin"})
 	r.ScheduleID = r.Post(r.Base+"/schedules", schedule).Want(201).Text("id")
-	trigger := jobBody("triggered charge", M{"agent": "desk", "run_as": grant, "secret": triggerSecret})
+	r.TriggerPath, r.user = r.addTrigger("triggered charge", nil), r.As(grant)
+}
+
+// addTrigger returns the path of a new trigger.
+func (r *recorder) addTrigger(query string, more M) string {
+	trigger := jobBody(query, M{"agent": "desk", "run_as": grant, "secret": triggerSecret})
+	maps.Copy(trigger, more)
 	hook, err := url.Parse(r.Post(r.Base+"/triggers", trigger).Want(201).Text("url"))
 	require.NoError(r.T, err)
-	r.TriggerPath, r.user = hook.Path, r.As(grant)
+	return hook.Path
+}
+
+func (r *recorder) awaitRequests(to string, n int) {
+	harness.Until(r.T, func() bool { return len(r.peers.sent(to)) >= n })
 }
 
 // startJobs leaves a job in each state. A request that hangs is given up after 10 s, so the deliveries come last.
 func (r *recorder) startJobs() {
-	awaitRequests := func(to string, n int) { harness.Until(r.T, func() bool { return len(r.peers.sent(to)) >= n }) }
 	awaitCallback(r.Client, r.submit("finished charge", nil), "delivered")
 	awaitCallback(r.Client, r.submit("redelivered charge", nil), "failed")
 
-	r.lengthenApprovals("refund")
 	session := r.Await(r.submit("approval charge refund", nil), "waiting").Text("session_id")
-	r.Do(http.MethodPatch, r.Base+"/webhook-tools/refund", M{"approval_timeout_seconds": 86400}).Want(200)
 	r.submit("second-turn charge", M{"session_id": session})
 	r.submit("parent charge clerk", nil)
 	r.submit("mid-model charge crm__find", nil)
 	r.submit("mid-tool charge slow_charge", nil)
 	r.submit("mid-lookup slow_lookup", nil)
-	awaitRequests("/model", 2)
-	awaitRequests("/tools/slow_", 2)
+	r.awaitRequests("/model", 2)
+	r.awaitRequests("/tools/slow_", 2)
 	r.Jobs["subagent"] = r.Get("/v1/agents/jobs?parent_job_id=" + r.Jobs["parent"]).Want(200).Text("data.0.job_id")
+	r.startWaits()
 
 	r.Secrets["events"] = r.Do(http.MethodPut, r.Base+"/webhook", M{"url": peersURL + "/events"}).Want(200).Text("secret")
 	r.Await(r.submit("expired hurry", nil), "waiting")
 	r.submit("owing charge", nil)
 	r.Post(jobRoute(r.Jobs["redelivered"])+"/redeliver", nil).Want(202)
-	awaitRequests("/events", 2)
-	awaitRequests("/callback redelivered", 2)
-	awaitRequests("/callback owing", 2)
-}
-
-// lengthenApprovals gives a tool's approvals 50 years, which the API would refuse. The release then stores the approval and
-// its timer as it always does, and they are still open whenever the test runs.
-func (r *recorder) lengthenApprovals(tool string) {
-	keys, err := seal.Parse(r.EncryptionKey)
-	require.NoError(r.T, err)
-	ctx, conn := r.T.Context(), connect(r.T, r.Stack.Env["DATABASE_URL"])
-	var sealed []byte
-	require.NoError(r.T, conn.QueryRow(ctx, "SELECT data FROM webhook_tools WHERE name = $1", tool).Scan(&sealed))
-	document, err := keys.Open(sealed)
-	require.NoError(r.T, err)
-	document, err = sjson.SetBytes(document, "approval_timeout_seconds", 50*365*86400)
-	require.NoError(r.T, err)
-	_, err = conn.Exec(ctx, "UPDATE webhook_tools SET data = $2 WHERE name = $1", tool, keys.Seal(document))
-	require.NoError(r.T, err)
+	r.awaitRequests("/events", 2)
+	r.awaitRequests("/callback redelivered", 2)
+	r.awaitRequests("/callback owing", 2)
 }
 
 func jobBody(query string, more M) M {

@@ -3,6 +3,7 @@ package upgrade
 import (
 	"context"
 	"log/slog"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
@@ -61,7 +61,9 @@ func upgradeFrom(t *testing.T, folder string) {
 	}
 	assert.NotEmpty(t, p.Get(p.Base+"/webhook-tools/deliveries?tool=charge").Text("data.0.tool_id"))
 
-	worker, _, err := stack.Join("worker", nil)
+	f.skipLeapDay(t, connect(t, stack.Env["DATABASE_URL"]))
+	// The time for a call's retries has run out, however new the fixture is.
+	worker, _, err := stack.Join("worker", map[string]string{"NIGHTSHIFT_TOOL_RETRY_SECONDS": "1"})
 	require.NoError(t, err)
 	t.Cleanup(func() {
 		if worker.Stop(syscall.SIGKILL); t.Failed() {
@@ -73,10 +75,14 @@ func upgradeFrom(t *testing.T, folder string) {
 	p.As(grant).Post(jobRoute(f.Jobs["approval"])+"/approvals/"+held, M{"approved": true}).Want(403)
 	p.Post(jobRoute(f.Jobs["approval"])+"/approvals/"+held, M{"approved": true}).Want(200)
 	f.Jobs["scheduled"] = p.Post(p.Base+"/schedules/"+f.ScheduleID+"/run", nil).Want(202).Text("job_id")
-	sender := harness.Client{T: t, URL: p.URL}.With("X-Signature", harness.Signature(triggerSecret, "{}"))
-	f.Jobs["triggered"] = sender.Post(f.TriggerPath, "{}").Want(202).Text("job_id")
+	f.Jobs["triggered"] = postEvent(p.Client, f.TriggerPath, "{}").Text("job_id")
+	want := maps.Clone(answers)
+	if f.hasEveryWait() {
+		endWaits(t, f, p, peers)
+		maps.Copy(want, answersAfterWaits)
+	}
 
-	for name, answer := range answers {
+	for name, answer := range want {
 		assert.Regexp(t, answer, p.Await(f.Jobs[name], "completed").Text("result.text"), name)
 		if name != "subagent" {
 			awaitCallback(p.Client, f.Jobs[name], "delivered")
@@ -89,23 +95,24 @@ func upgradeFrom(t *testing.T, folder string) {
 	assertOwedIsSentUnchanged(t, f, peers)
 	assertNoSideEffectRepeats(t, f, peers)
 	assertTemporalGoesOn(t, f, stack)
-	assertScheduleIsArmed(t, stack, p.Get(p.Base+"/schedules/"+f.ScheduleID+"/next-runs").Want(200).Get("data.0").Time())
+	assertScheduleIsArmed(t, stack, f.ScheduleID, p.Get(p.Base+"/schedules/"+f.ScheduleID+"/next-runs").Want(200).Get("data.0").Time())
 	assertDefinitionsExport(t, f, p)
 }
 
 // assertScheduleIsArmed checks that a worker will next look at the release's schedule when that is due.
-func assertScheduleIsArmed(t *testing.T, stack *harness.Stack, next time.Time) {
-	db, err := pgx.Connect(t.Context(), stack.Env["DATABASE_URL"])
-	require.NoError(t, err)
-	defer func() { _ = db.Close(t.Context()) }()
+func assertScheduleIsArmed(t *testing.T, stack *harness.Stack, id string, next time.Time) {
+	db := connect(t, stack.Env["DATABASE_URL"])
 	harness.Until(t, func() (armed bool) {
-		require.NoError(t, db.QueryRow(t.Context(), "SELECT due_at = $1 FROM schedules", next).Scan(&armed))
+		require.NoError(t, db.QueryRow(t.Context(), "SELECT due_at = $1 FROM schedules WHERE id = $2", next, id).Scan(&armed))
 		return armed
 	})
 }
 
 // assertKept checks that every value of the release's answer is in today's. Today's may have more fields.
 func assertKept(t *testing.T, path string, before, now gjson.Result) {
+	if strings.HasSuffix(path, ".next_run_at") {
+		return // it is worked out from today's date
+	}
 	if !before.IsObject() && !before.IsArray() {
 		assert.Equal(t, before.Value(), now.Value(), path)
 		return
@@ -121,7 +128,7 @@ func assertKept(t *testing.T, path string, before, now gjson.Result) {
 
 func assertOwedIsSentUnchanged(t *testing.T, f fixture, peers *peers) {
 	for _, old := range f.Received {
-		if old.To == "/callback owing" || old.To == "/callback redelivered" || strings.HasPrefix(old.To, "/events") {
+		if slices.Contains([]string{"/callback owing", "/callback redelivered", "/callback backlog"}, old.To) || strings.HasPrefix(old.To, "/events") {
 			harness.Until(t, func() bool {
 				return slices.ContainsFunc(peers.sent("")[len(f.Received):], func(r request) bool { return r == old })
 			})
@@ -142,8 +149,8 @@ func assertNoSideEffectRepeats(t *testing.T, f fixture, peers *peers) {
 		tool := gjson.Get(call.Body, "tool").Str
 		assert.Equal(t, harness.Signature(f.Secrets[tool], call.Body), call.Signature, call.To)
 		assert.Equal(t, `["user-1","shop-1"]`, gjson.Get(call.Body, "[subject,tenant_id]").Raw, call.To)
-		if tool == "slow_lookup" {
-			assert.Equal(t, []request{call, call}, peers.sent(call.To), "an idempotent call is sent again as it was")
+		if tool == "slow_lookup" || tool == "busy" {
+			assert.Equal(t, []request{call, call}, peers.sent(call.To), "a call that is idempotent, or did not run, is sent again as it was")
 		} else {
 			assert.Len(t, peers.sent(call.To), 1, call.To)
 		}
@@ -161,7 +168,7 @@ func assertTemporalGoesOn(t *testing.T, f fixture, stack *harness.Stack) {
 	defer cancel()
 	for name, job := range f.Jobs {
 		// Temporal may already have deleted the workflow of a job that had finished.
-		if name != "finished" && name != "redelivered" {
+		if !slices.Contains([]string{"finished", "redelivered", "origin", "backlog"}, name) {
 			assert.NoError(t, temporal.GetWorkflow(ctx, "job-"+job, "").Get(ctx, nil), name)
 		}
 	}
@@ -176,4 +183,9 @@ func jobRoute(id string) string { return "/v1/agents/jobs/" + id }
 
 func awaitCallback(c harness.Client, job, status string) {
 	harness.Until(c.T, func() bool { return c.Get(jobRoute(job)).Want(200).Text("callback.status") == status })
+}
+
+// postEvent sends a signed event to a trigger.
+func postEvent(c harness.Client, path, body string) harness.Response {
+	return harness.Client{T: c.T, URL: c.URL}.With("X-Signature", harness.Signature(triggerSecret, body)).Post(path, body).Want(202)
 }

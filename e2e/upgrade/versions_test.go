@@ -4,15 +4,20 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/tidwall/gjson"
 
 	"github.com/nightshift-agents/nightshift/e2e/harness"
 )
 
-// assertVersionsBegin checks that the release's agents are version 1, and that its jobs, which have no version, can be rerun.
+// assertVersionsBegin checks that the release's agents are version 1, and that its jobs can be rerun. Those of 0.1.0 have no version.
 func assertVersionsBegin(t *testing.T, f fixture, p harness.Project) {
 	route := p.Base + "/agents/desk"
-	assert.JSONEq(t, `[[1,"Do as asked.",null]]`, p.Get(route+"/versions").Want(200).Get("data.#.[version,instructions,key_id]").Raw)
-	assert.Equal(t, "null", p.Get(jobRoute(f.Jobs["finished"])).Get("agent_version").Raw)
+	versions := p.Get(route + "/versions").Want(200)
+	assert.JSONEq(t, `[[1,"Do as asked."]]`, versions.Get("data.#.[version,instructions]").Raw)
+	if !gjson.GetBytes(f.Reads[route], "version").Exists() {
+		assert.Equal(t, "null", versions.Get("data.0.key_id").Raw)
+		assert.Equal(t, "null", p.Get(jobRoute(f.Jobs["finished"])).Get("agent_version").Raw)
+	}
 	assert.Equal(t, "1", p.Get(jobRoute(f.Jobs["triggered"])).Text("agent_version"))
 
 	rerun := p.Await(p.Post(jobRoute(f.Jobs["finished"])+"/rerun", nil).Want(202).Text("job_id"), "completed")

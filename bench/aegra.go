@@ -21,7 +21,7 @@ func (l *lab) startAegra(bool) (contestant, error) {
 	if l.python == "" {
 		return contestant{}, errors.New("give -python a Python 3.12 or later that has bench/aegra/requirements.txt installed")
 	}
-	database, err := l.newDatabase()
+	database, databaseURL, err := l.newDatabase()
 	if err != nil {
 		return contestant{}, err
 	}
@@ -29,13 +29,14 @@ func (l *lab) startAegra(bool) (contestant, error) {
 	if err != nil {
 		return contestant{}, err
 	}
-	servers := make([]harness.Caller, runtime.NumCPU())
+	servers := make([]rivalServer, runtime.NumCPU())
+	var pids []int
 	for i := range servers {
 		servers[i], err = l.startServer(func(at *port.Claim) *exec.Cmd {
 			cmd := exec.Command(python, "-m", "uvicorn", "aegra_api.main:app", "--host", port.Host, "--port", strconv.Itoa(at.Number), "--no-access-log")
 			cmd.Dir = filepath.Join(harness.Root(), "bench", "aegra")
 			cmd.Env = []string{
-				"DATABASE_URL=" + database, "ENV_MODE=PRODUCTION", "LOG_LEVEL=WARNING", "OTEL_TARGETS=", "LANGSMITH_TRACING=false",
+				"DATABASE_URL=" + databaseURL, "ENV_MODE=PRODUCTION", "LOG_LEVEL=WARNING", "OTEL_TARGETS=", "LANGSMITH_TRACING=false",
 				"HOME=" + l.stack.Dir, "PYTHONPYCACHEPREFIX=" + filepath.Join(l.stack.Dir, "pycache"),
 				"BENCH_PEERS=" + l.server.URL, "BENCH_INSTRUCTIONS=" + instructions, "BENCH_TOOL=" + string(core.JSON(tool)),
 			}
@@ -44,9 +45,10 @@ func (l *lab) startAegra(bool) (contestant, error) {
 		if err != nil {
 			return contestant{}, err
 		}
+		pids = append(pids, servers[i].pid)
 	}
 	var turn atomic.Int64
-	return contestant{name: "Aegra", submit: func(t task) (ticket, error) {
+	return contestant{name: "Aegra", pids: pids, database: database, submit: func(t task) (ticket, error) {
 		state, err := servers[int(turn.Add(1))%len(servers)].Call(http.MethodPost, "/threads/"+core.NewID().String()+"/runs/wait", harness.M{
 			"assistant_id": "desk", "input": harness.M{"messages": []harness.M{{"role": "user", "content": t.query()}}},
 		})

@@ -20,6 +20,9 @@ type contestant struct {
 	name     string
 	submit   func(task) (ticket, error)
 	temporal client.Client
+	// pids are its processes, and database is the name of its own database, if it has one.
+	pids     []int
+	database string
 }
 
 // ticket is an accepted job. await returns once the job's right answer has arrived.

@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/log"
@@ -29,6 +30,7 @@ type lab struct {
 	*peers
 	stack  *harness.Stack
 	server *httptest.Server
+	meter  meter
 	named  int
 	// program is the build that is measured, or empty for the harness's own.
 	program string
@@ -41,7 +43,12 @@ func openLab(opts options) (*lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &lab{options: opts, peers: newPeers(), stack: stack}
+	db, err := pgx.Connect(context.Background(), stack.Env["DATABASE_URL"])
+	if err != nil {
+		stack.Close()
+		return nil, err
+	}
+	l := &lab{options: opts, peers: newPeers(), stack: stack, meter: meter{db, stack.Pid()}}
 	l.server = httptest.NewServer(l.mux)
 	return l, nil
 }
@@ -69,6 +76,7 @@ func (l *lab) close() {
 	l.clear()
 	l.server.CloseClientConnections()
 	l.server.Close()
+	_ = l.meter.db.Close(context.Background())
 	l.stack.Close()
 }
 
@@ -96,16 +104,16 @@ func (l *lab) newNamespace() (string, client.Client, error) {
 	return name, temporal, err
 }
 
-// newDatabase returns the URL of an empty database.
-func (l *lab) newDatabase() (string, error) {
+// newDatabase makes an empty database.
+func (l *lab) newDatabase() (name, databaseURL string, err error) {
 	address, err := url.Parse(l.stack.Env["DATABASE_URL"])
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
-	name := l.newName()
+	name = l.newName()
 	err = postgres.CreateDatabase(context.Background(), address.String(), name)
 	address.Path = "/" + name
-	return address.String(), err
+	return name, address.String(), err
 }
 
 // installation is Nightshift with one project.
@@ -126,18 +134,23 @@ func roles(apart bool) []string {
 
 // install starts Nightshift as one `serve`, or as an `api` and a `worker`. Settings that are not in more keep their defaults.
 func (l *lab) install(apart bool, more map[string]string) (*installation, error) {
+	return l.installBuild("nightshift", l.program, apart, more)
+}
+
+func (l *lab) installBuild(name, program string, apart bool, more map[string]string) (*installation, error) {
 	namespace, temporal, err := l.newNamespace()
 	if err != nil {
 		return nil, err
 	}
-	database, err := l.newDatabase()
+	database, databaseURL, err := l.newDatabase()
 	if err != nil {
 		return nil, err
 	}
-	in := &installation{site: harness.Site{Stack: l.stack, Program: l.program, Env: map[string]string{
-		"TEMPORAL_NAMESPACE": namespace, "DATABASE_URL": database, "OPENAI_BASE_URL": l.server.URL + "/v1", "NIGHTSHIFT_PUBLIC_URL": "",
+	in := &installation{site: harness.Site{Stack: l.stack, Program: program, Env: map[string]string{
+		"TEMPORAL_NAMESPACE": namespace, "DATABASE_URL": databaseURL, "OPENAI_BASE_URL": l.server.URL + "/v1", "NIGHTSHIFT_PUBLIC_URL": "",
 	}}}
 	var apiURL string
+	var pids []int
 	for _, role := range roles(apart) {
 		in.site.Env["PGAPPNAME"] = role
 		process, address, err := in.site.Join(role, more)
@@ -145,12 +158,14 @@ func (l *lab) install(apart bool, more map[string]string) (*installation, error)
 			return nil, err
 		}
 		l.undo = append(l.undo, func() { process.Stop(syscall.SIGKILL) })
+		pids = append(pids, process.Pid())
 		if in.api, apiURL = process, address; in.worker == nil {
 			in.worker = process
 		}
 	}
 	in.Account, err = l.account(in.site, apiURL, "/tool")
-	in.contestant = l.rest("nightshift", in.User, temporal)
+	in.contestant = l.rest(name, in.User, temporal)
+	in.pids, in.database = pids, database
 	return in, err
 }
 

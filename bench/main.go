@@ -18,6 +18,8 @@ type options struct {
 	turn   time.Duration
 	scale  float64
 	python string
+	// beside is another build of Nightshift, which takes its turns with the rest.
+	beside string
 }
 
 func main() {
@@ -29,6 +31,7 @@ func main() {
 	flag.DurationVar(&opts.turn, "time", 6*time.Second, "how long jobs are submitted in one turn")
 	flag.Float64Var(&opts.scale, "scale", 1, "multiplies every count of jobs, streams and rows")
 	flag.StringVar(&opts.python, "python", "", "for the aegra group: a Python that has bench/aegra/requirements.txt installed")
+	flag.StringVar(&opts.beside, "beside", "", "the path of another build of nightshift, to measure in the same turns as this one")
 	flag.Parse()
 
 	rows, err := measure(opts, strings.Split(*names, ","))

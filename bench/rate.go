@@ -16,35 +16,58 @@ const (
 	slowModelClients = 300
 )
 
-// rates warms the contestants up, lets them take turns, and returns the median rate of each.
-func (l *lab) rates(t task, contestants ...contestant) (medians []float64, err error) {
+// result is a contestant's median rate, and what one of its jobs cost on average.
+type result struct {
+	perSecond float64
+	cost
+}
+
+// race warms the contestants up, and lets them take turns.
+func (l *lab) race(t task, contestants ...contestant) (results []result, err error) {
+	// The pause lets Temporal close and index a turn's workflows, which is part of their cost.
+	pause := l.turn / 6
 	for _, c := range contestants {
 		if _, err := rate(c, task{tools: 1}, l.turn/3); err != nil {
 			return nil, err
 		}
 	}
+	time.Sleep(pause)
 	rounds, takeTurn := l.rounds, func(c contestant) (float64, error) { return rate(c, t, l.turn) }
 	if t.think > 0 {
 		// Reaching a steady state and leaving it take longer than a turn, so each contestant has a single, longer one.
 		rounds, takeTurn = 1, func(c contestant) (float64, error) { return steadyRate(c, t, l.count(slowModelClients), 2*l.turn) }
 	}
-	taken := make([][]float64, len(contestants))
+	rates, spent, jobs := make([][]float64, len(contestants)), make([]cost, len(contestants)), make([]atomic.Int64, len(contestants))
 	for range rounds {
 		for i, c := range contestants {
-			// The pause lets Temporal close and index the last turn's workflows.
-			time.Sleep(l.turn / 6)
-			perSecond, err := takeTurn(c)
+			turn, err := l.meter.costOf(c, func() error {
+				perSecond, err := takeTurn(c.counted(&jobs[i]))
+				rates[i] = append(rates[i], perSecond)
+				time.Sleep(pause)
+				return err
+			})
 			if err != nil {
 				return nil, err
 			}
-			taken[i] = append(taken[i], perSecond)
+			spent[i] = spent[i].plus(1, turn)
 		}
 	}
 	for i, c := range contestants {
-		log.Printf("  %s: %.1f jobs/s", c.name, taken[i])
-		medians = append(medians, quantile(taken[i], 0.5))
+		each := cost{}.plus(1/float64(jobs[i].Load()), spent[i])
+		log.Printf("  %s: %.1f jobs/s; a job takes %v", c.name, rates[i], each)
+		results = append(results, result{quantile(rates[i], 0.5), each})
 	}
-	return medians, nil
+	return results, nil
+}
+
+// counted is the same contestant, but adds each job that it is given to a count.
+func (c contestant) counted(jobs *atomic.Int64) contestant {
+	submit := c.submit
+	c.submit = func(t task) (ticket, error) {
+		jobs.Add(1)
+		return submit(t)
+	}
+	return c
 }
 
 // rate is jobs a second, from the first submit to the last callback. It suits jobs that never wait, and so keep the cores busy throughout.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"os/exec"
+	"path/filepath"
 
 	"github.com/nightshift-agents/nightshift/bench/desk"
 	"github.com/nightshift-agents/nightshift/e2e/harness"
@@ -40,6 +41,19 @@ func (l *lab) pair(r rival) (ours, theirs contestant, err error) {
 	return in.contestant, theirs, nil
 }
 
+// field starts Nightshift, a rival, and the build that -beside names if it names one.
+func (l *lab) field(r rival) ([]contestant, error) {
+	ours, theirs, err := l.pair(r)
+	if err != nil || l.beside == "" {
+		return []contestant{ours, theirs}, err
+	}
+	other, err := l.installBuild(filepath.Base(l.beside), l.beside, r.apart, nil)
+	if err != nil {
+		return nil, err
+	}
+	return []contestant{ours, theirs, other.contestant}, nil
+}
+
 func (l *lab) startBaseline(apart bool) (contestant, error) {
 	program, err := l.build("bench/baseline")
 	if err != nil {
@@ -49,13 +63,17 @@ func (l *lab) startBaseline(apart bool) (contestant, error) {
 	if err != nil {
 		return contestant{}, err
 	}
-	var api harness.Caller
+	var api rivalServer
+	var pids []int
 	for _, role := range roles(apart) {
 		if api, err = l.startDesk(program, desk.Config{Role: role, Temporal: l.stack.TemporalAddress, Namespace: namespace}); err != nil {
 			return contestant{}, err
 		}
+		pids = append(pids, api.pid)
 	}
-	return l.rest("baseline", api, temporal), nil
+	c := l.rest("baseline", api.Caller, temporal)
+	c.pids = pids
+	return c, nil
 }
 
 func (l *lab) startDBOS(bool) (contestant, error) {
@@ -63,16 +81,24 @@ func (l *lab) startDBOS(bool) (contestant, error) {
 	if err != nil {
 		return contestant{}, err
 	}
-	database, err := l.newDatabase()
+	database, databaseURL, err := l.newDatabase()
 	if err != nil {
 		return contestant{}, err
 	}
-	api, err := l.startDesk(program, desk.Config{DatabaseURL: database})
-	return l.rest("DBOS", api, nil), err
+	api, err := l.startDesk(program, desk.Config{DatabaseURL: databaseURL})
+	c := l.rest("DBOS", api.Caller, nil)
+	c.pids, c.database = []int{api.pid}, database
+	return c, err
+}
+
+// rivalServer is one of a rival's processes.
+type rivalServer struct {
+	harness.Caller
+	pid int
 }
 
 // startDesk runs a program that is built on package desk, with the benchmark's agent added to its config.
-func (l *lab) startDesk(program string, config desk.Config) (harness.Caller, error) {
+func (l *lab) startDesk(program string, config desk.Config) (rivalServer, error) {
 	config.ModelURL, config.Model, config.Instructions = l.server.URL+"/v1", modelName, instructions
 	config.Tool, config.ToolURL = tool, l.server.URL+"/tool"
 	return l.startServer(func(at *port.Claim) *exec.Cmd {
@@ -84,18 +110,18 @@ func (l *lab) startDesk(program string, config desk.Config) (harness.Caller, err
 }
 
 // startServer runs a rival's server, and waits for it to answer GET /health.
-func (l *lab) startServer(command func(*port.Claim) *exec.Cmd) (harness.Caller, error) {
+func (l *lab) startServer(command func(*port.Claim) *exec.Cmd) (rivalServer, error) {
 	claim, err := port.Free()
 	if err != nil {
-		return harness.Caller{}, err
+		return rivalServer{}, err
 	}
 	l.undo = append(l.undo, claim.Release)
-	api := harness.Caller{URL: "http://" + claim.Address()}
+	api := rivalServer{Caller: harness.Caller{URL: "http://" + claim.Address()}}
 	process, err := harness.Launch(l.stack.Dir, "rival", command(claim))
 	if err != nil {
 		return api, err
 	}
-	l.undo = append(l.undo, process.End)
+	l.undo, api.pid = append(l.undo, process.End), process.Pid()
 	if err := until(func() bool { _, err := api.Call(http.MethodGet, "/health", nil); return err == nil || process.Exited() }); err != nil || process.Exited() {
 		return api, errors.New("a rival's server did not start:\n" + process.Log())
 	}

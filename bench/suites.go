@@ -21,23 +21,23 @@ var (
 
 // suites has each comparison with the ratio that is its target.
 var suites = []suite{
-	latency("default", baseline, 2.5),
-	throughput("default", oneTool, baseline, 2.5),
-	throughput("default", tenTools, baseline, 8),
-	throughput("default", slowModel, baseline, 2),
+	latency("default", baseline, 3),
+	throughput("default", oneTool, baseline, 3),
+	throughput("default", tenTools, baseline, 10),
+	throughput("default", slowModel, baseline, 3),
 	{"history", "default", history},
 	{"trigger", "default", trigger},
 
 	latency("apart", baselineApart, 0),
-	throughput("apart", oneTool, baselineApart, 0),
-	throughput("apart", tenTools, baselineApart, 0),
+	throughput("apart", oneTool, baselineApart, 2.5),
+	throughput("apart", tenTools, baselineApart, 8),
 	throughput("apart", slowModel, baselineApart, 0),
 
 	throughput("aegra", oneTool, aegra, 2),
 	throughput("aegra", tenTools, aegra, 4),
 
-	throughput("dbos", tenTools, dbos, 0),
-	throughput("dbos", task{tools: 50}, dbos, 1),
+	throughput("dbos", tenTools, dbos, 0.8),
+	throughput("dbos", task{tools: 50}, dbos, 2),
 
 	{"hanging", "isolation", hangingTools},
 	{"hanging_callbacks", "isolation", hangingCallbacks},

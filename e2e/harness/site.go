@@ -49,6 +49,7 @@ func (s Site) CreateProject(name string) (id, key string, err error) {
 	if err != nil {
 		return "", "", err
 	}
+	cmd.Path = cmp.Or(s.Program, cmd.Path)
 	output, err := cmd.Output()
 	if err != nil {
 		return "", "", fmt.Errorf("creating a project: %w", err)

@@ -17,7 +17,9 @@ import (
 // Gin and huma keep these settings in global variables. Package spec sets those of validation.
 func init() {
 	gin.SetMode(gin.ReleaseMode)
-	huma.NewError = validationProblem
+	huma.NewError = func(status int, message string, errs ...error) huma.StatusError {
+		return validationProblem(status, message, errs...)
+	}
 }
 
 // Options is what the API serves.
@@ -55,6 +57,7 @@ func build(opts Options) (*gin.Engine, huma.API) {
 	})
 
 	api := humagin.New(engine, describeAPI(opts.Version))
+	api.UseMiddleware(validateBody(api.OpenAPI().Components.Schemas))
 	r, s := routes{api: api, guard: g}, opts.Services
 	jobRoutes(r, s)
 	streamRoutes(r, s)

@@ -45,10 +45,13 @@ func (whole[D]) Schema(registry huma.Registry) *huma.Schema {
 	return registry.Schema(reflect.TypeFor[D](), true, "")
 }
 
+// wholeDefinition marks, in its metadata, an operation whose body is a whole.
+const wholeDefinition = "wholeDefinition"
+
 // handlePut registers an operation whose body is a whole.
 func handlePut[I, O any](r routes, o op, fn func(context.Context, core.Caller, *I) (O, error)) {
 	described := r.declare(o)
-	described.SkipValidateBody = true
+	described.Metadata = map[string]any{wholeDefinition: true}
 	register(r, described, fn)
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
+	"github.com/nightshift-agents/nightshift/internal/app/definitions"
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/store"
 )
@@ -37,8 +38,6 @@ const (
 	problemType = "application/problem+json"
 	// statusClientLeft is logged for a request whose caller disconnected. Nobody receives it.
 	statusClientLeft = 499
-	// maxMistakes is how many of a file's mistakes an answer lists.
-	maxMistakes = 100
 )
 
 func (p *Problem) Error() string { return p.Detail }
@@ -73,7 +72,7 @@ func problemOf(ctx context.Context, err error) *Problem {
 	p := newProblem(public.Kind.Status(), public.Error())
 	if mistakes, ok := errors.AsType[core.Mistakes](err); ok {
 		p.Detail = mistakes[:min(len(mistakes), maxFieldErrors)].Error()
-		p.addFields(mistakes[:min(len(mistakes), maxMistakes)]...)
+		p.addFields(mistakes[:min(len(mistakes), definitions.MaxMistakes)]...)
 	} else {
 		p.addFields(public)
 	}

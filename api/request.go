@@ -2,8 +2,6 @@ package api
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,12 +12,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/gin-gonic/gin"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/platform/schema"
 	"github.com/nightshift-agents/nightshift/internal/platform/telemetry"
 )
 
@@ -27,6 +23,9 @@ const (
 	maxBody     = 1 << 20
 	bodyTimeout = 30 * time.Second
 )
+
+// bodyKey is where readBody leaves the body in a Gin context.
+type bodyKey struct{}
 
 // observe logs, measures and traces a request. It records the route's pattern and never the path, because a trigger's
 // path is a secret.
@@ -109,16 +108,12 @@ func readBody(c *gin.Context) {
 		limit, otherwise = maxApplyBody, "apply one section at a time"
 	}
 	content, err := readLimited(c, limit, "send less, or "+otherwise)
-	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
-	if err = cmp.Or(err, checkJSON(content)); err != nil {
+	if err != nil {
 		abort(c, err)
 		return
 	}
-	// huma does not parse a PUT's body until it is used, and would then answer 422.
-	if c.Request.Method == http.MethodPut && len(content) > 0 && !json.Valid(content) {
-		abort(c, core.Errorf(core.Malformed, "body: is not JSON: %v", json.Unmarshal(content, new(any))))
-		return
-	}
+	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
+	c.Set(bodyKey{}, content)
 	c.Request.Header.Set("Content-Type", "application/json")
 	c.Request.Body = io.NopCloser(bytes.NewReader(content))
 }
@@ -135,16 +130,4 @@ func readLimited(c *gin.Context, limit int64, fix string) ([]byte, error) {
 	}
 	_ = control.SetReadDeadline(time.Time{})
 	return content, nil
-}
-
-// checkJSON refuses invalid UTF-8 and JSON that parsers read differently, and leaves syntax errors for huma to report.
-// With a repeated key, huma would validate the last value while the first could still be used.
-func checkJSON(content []byte) error {
-	if !utf8.Valid(content) {
-		return core.Errorf(core.Malformed, "the body is not UTF-8, so it is not JSON: save it as UTF-8")
-	}
-	if mismatch, ok := errors.AsType[*schema.Mismatch](schema.Unambiguous(content)); ok && json.Valid(content) {
-		return core.Invalidf(cmp.Or(mismatch.Field(), "body"), "%s: remove it, or send it as a string", mismatch.Reason)
-	}
-	return nil
 }

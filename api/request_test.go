@@ -38,10 +38,8 @@ func FuzzBody(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body []byte) {
 		err := checkJSON(body)
 		switch {
-		case !utf8.Valid(body):
+		case !utf8.Valid(body), !json.Valid(body):
 			assert.Equal(t, core.Malformed, core.KindOf(err))
-		case !json.Valid(body):
-			assert.NoError(t, err, "the operation answers 400")
 		case err != nil:
 			assert.Equal(t, core.Invalid, core.KindOf(err))
 		default:

@@ -63,8 +63,8 @@ func (r routes) declare(o op) huma.Operation {
 		Security: security(o.needs), Extensions: map[string]any{reference.PermissionField: o.needs},
 		// A mistyped filter must not quietly list everything. Probes and triggers' senders may add what they like.
 		RejectUnknownQueryParameters: o.needs != public,
-		// readBody has read the body already, within its limits.
-		MaxBodyBytes: -1, BodyReadTimeout: -1,
+		// readBody has read the body already, within its limits, and validateBody has checked it.
+		MaxBodyBytes: -1, BodyReadTimeout: -1, SkipValidateBody: true,
 	}
 	if strings.HasPrefix(route, project) {
 		out.Parameters = []*huma.Param{{Name: "project_id", In: "path", Required: true, Schema: &huma.Schema{Type: huma.TypeString, Format: "uuid"}}}

@@ -50,10 +50,10 @@ func (f agentField) read(r *request) (json.RawMessage, error) {
 		return nil, nil
 	case f.notation == asJSON:
 		value, err := r.json(f.Name)
-		if err != nil {
+		if err != nil && !json.Valid([]byte(r.field(f.Name))) {
 			return nil, core.Invalidf(f.Name, `must be JSON, such as {"type": "object"}: check its quotes, commas and brackets`)
 		}
-		return value, nil
+		return value, err
 	case f.notation == asNumber:
 		value, err := json.Marshal(json.Number(r.field(f.Name)))
 		if err != nil {

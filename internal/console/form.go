@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"html"
 	"html/template"
@@ -13,8 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/danielgtaylor/huma/v2"
-
+	"github.com/nightshift-agents/nightshift/internal/app/spec"
 	"github.com/nightshift-agents/nightshift/internal/core"
 )
 
@@ -116,14 +114,8 @@ func valuesOf(value any) (values []string) {
 
 // validate checks a value against the limits in its struct tags, as the API does.
 func validate[T any](value T) error {
-	var plain any
-	if err := json.Unmarshal(core.JSON(value), &plain); err != nil {
-		return err
-	}
-	for _, err := range huma.NewModelValidator().Validate(reflect.TypeFor[T](), plain) {
-		if detail, ok := errors.AsType[*huma.ErrorDetail](err); ok {
-			return core.Invalidf(detail.Location, "is not valid: %s", detail.Message)
-		}
+	if wrong := spec.ValidateAs[T](core.JSON(value)); len(wrong) > 0 {
+		return core.Invalidf(wrong[0].Location, "is not valid: %s", wrong[0].Message)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package console
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/platform/schema"
 )
 
 // field returns a value of the form or the query, trimmed of spaces.
@@ -22,9 +24,12 @@ func (r *request) text(name string) string { return strings.ReplaceAll(r.Form.Ge
 // list returns the items of a field, which commas or line breaks separate. It is nil for an empty one.
 func (r *request) list(name string) []string { return splitList(r.field(name)) }
 
+// maxListItems is past the limit of every list, so one that is cut there is still refused.
+const maxListItems = 10_000
+
 func splitList(text string) (items []string) {
 	for item := range strings.SplitSeq(strings.ReplaceAll(text, "\n", ","), ",") {
-		if item = strings.TrimSpace(item); item != "" {
+		if item = strings.TrimSpace(item); item != "" && len(items) < maxListItems {
 			items = append(items, item)
 		}
 	}
@@ -36,8 +41,11 @@ func (r *request) json(name string) (json.RawMessage, error) {
 	if r.field(name) == "" {
 		return nil, nil
 	}
-	var value json.RawMessage
-	if err := json.Unmarshal([]byte(r.field(name)), &value); err != nil {
+	value := json.RawMessage(r.field(name))
+	err := schema.Unambiguous(value)
+	if _, valid := errors.AsType[*schema.Mismatch](err); valid {
+		return nil, core.Invalidf(name, "cannot be used: %s", core.Cut(err.Error(), 300))
+	} else if err != nil {
 		return nil, core.Invalidf(name, `must be JSON, such as 5, "text" or {"a": true}: %v`, err)
 	}
 	return value, nil

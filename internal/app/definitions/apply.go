@@ -50,7 +50,7 @@ type PlannedChange struct {
 	SecretWithheld bool `json:"secret_withheld,omitempty" doc:"A secret was generated that a deploy key may not see. Rotate it with an admin key to get one."`
 }
 
-// Apply makes the project match a file, wholly or not at all. Its error lists every mistake, each under its path in the file.
+// Apply makes the project match a file, wholly or not at all. Its error lists the mistakes, each under its path in the file.
 func (s *Service) Apply(ctx context.Context, caller core.Caller, req ApplyRequest) (plan Plan, err error) {
 	file := spec.Members(req.Definitions.Definitions)
 	file = slices.DeleteFunc(file, func(f spec.Field) bool { return f.Name == spec.SchemaKey })
@@ -61,8 +61,11 @@ func (s *Service) Apply(ctx context.Context, caller core.Caller, req ApplyReques
 		d.fromFile, d.dryRun = true, req.DryRun
 		keys := namesOf(d.sections, anySection.key)
 		for _, f := range file {
+			if d.hasEnoughMistakes() {
+				break
+			}
 			if i := slices.Index(keys, f.Name); i < 0 {
-				d.mistakes.Add(core.Invalidf(core.Cut(f.Name, 200), "is not a section: %s", spec.Suggest(f.Name, keys, "use "+strings.Join(keys, ", "))))
+				d.refuse(core.Invalidf(core.Cut(f.Name, 200), "is not a section: %s", spec.Suggest(f.Name, keys, "use "+strings.Join(keys, ", "))))
 			} else if err := d.sections[i].match(ctx, core.Object(f.Value), req.Prune); err != nil {
 				return err
 			}

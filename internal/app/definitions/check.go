@@ -15,7 +15,7 @@ import (
 // build works out what each change would store, and checks it on its own.
 func (s *section[D, T]) build(ctx context.Context, group *errgroup.Group) {
 	for _, c := range s.changes {
-		if c.def != nil {
+		if c.def != nil && !s.draft.hasEnoughMistakes() {
 			group.Go(func() error { return s.buildOne(ctx, c) })
 		}
 	}
@@ -38,7 +38,7 @@ func (s *section[D, T]) buildOne(ctx context.Context, c *change[D, T]) error {
 			c.generated = *s.secret(&def)
 		}
 	}
-	return c.note(refusal)
+	return s.note(c, refusal)
 }
 
 // givesSecret reports whether the change's definition holds the value of any secret.
@@ -46,10 +46,12 @@ func (c *change[D, T]) givesSecret() bool {
 	return !spec.Same(core.JSON(c.def), core.JSON(spec.Masked(*c.def)))
 }
 
-// note adds the mistakes in err, but for those in a field that has one already. It returns any other kind of error.
-func (c *change[D, T]) note(err error) error {
+// note adds the mistakes in err to a change, but for those in a field that has one already. It returns any other kind of error.
+func (s *section[D, T]) note(c *change[D, T], err error) error {
 	found, err := core.MistakesIn(err)
-	c.mistakes = append(c.mistakes, slices.DeleteFunc(found, func(e *core.Error) bool { return c.mistakes.Concern(e.Field) })...)
+	found = slices.DeleteFunc(found, func(e *core.Error) bool { return c.mistakes.Concern(e.Field) })
+	c.mistakes = append(c.mistakes, found...)
+	s.draft.found.Add(int64(len(found)))
 	return err
 }
 
@@ -57,11 +59,15 @@ func (c *change[D, T]) note(err error) error {
 func (s *section[D, T]) check(ctx context.Context) (mistakes core.Mistakes, err error) {
 	newNames := map[string]bool{}
 	for _, c := range s.changes {
+		cutShort := s.draft.hasEnoughMistakes()
+		if cutShort && len(c.mistakes) == 0 {
+			continue
+		}
 		if refusal := s.authorize(c); refusal != nil {
 			c.mistakes = nil
-			err = c.note(refusal)
-		} else if c.def != nil || c.after == nil {
-			err = c.note(errors.Join(s.checkName(ctx, c, newNames), s.checkReferences(ctx, c)))
+			err = s.note(c, refusal)
+		} else if !cutShort && (c.def != nil || c.after == nil) {
+			err = s.note(c, errors.Join(s.checkName(ctx, c, newNames), s.checkReferences(ctx, c)))
 		}
 		if err != nil {
 			return nil, err
@@ -76,6 +82,7 @@ func (s *section[D, T]) locate(name string, mistakes core.Mistakes) (located cor
 	if !s.draft.fromFile {
 		return mistakes
 	}
+	name = core.Cut(name, 256)
 	for _, e := range mistakes {
 		located.Add(&core.Error{Kind: e.Kind, Field: core.JoinFields(s.section, name, e.Field), Message: e.Message})
 	}

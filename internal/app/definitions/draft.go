@@ -5,6 +5,7 @@ package definitions
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -34,6 +35,12 @@ type Service struct {
 // parallelChecks is how many definitions are checked at once. Most of a check's time is a DNS look-up.
 const parallelChecks = 32
 
+// MaxMistakes is how many mistakes a draft looks for. A file that is wrong throughout could otherwise have millions.
+const MaxMistakes = 100
+
+// maxEntries is how many definitions a file may have. Each takes some kilobytes to check, however short its text.
+const maxEntries = 50_000
+
 // draft is a set of changes to a project's definitions. POST, PATCH, PUT, DELETE and apply each fill one in.
 type draft struct {
 	service *Service
@@ -55,6 +62,9 @@ type draft struct {
 
 	// mistakes has those that belong to no one change.
 	mistakes core.Mistakes
+	// found counts the mistakes so far, wherever they are kept, and entries the file's definitions.
+	found   atomic.Int64
+	entries int
 	// was and will are what outcome returns, once it has been asked.
 	was, will *registry.Set
 }
@@ -116,7 +126,16 @@ func editOne[D, T any](ctx context.Context, s *Service, caller core.Caller, prop
 	return *made, nil
 }
 
-// check returns every mistake in the draft. A refusal of the caller's key comes first, so that it decides the status.
+// refuse adds mistakes that belong to no one change.
+func (d *draft) refuse(mistakes ...*core.Error) {
+	d.mistakes = append(d.mistakes, mistakes...)
+	d.found.Add(int64(len(mistakes)))
+}
+
+// hasEnoughMistakes reports whether to stop looking for more. The draft is then incomplete, and sure to be refused.
+func (d *draft) hasEnoughMistakes() bool { return d.found.Load() >= MaxMistakes }
+
+// check returns the draft's mistakes. A refusal of the caller's key comes first, so that it decides the status.
 func (d *draft) check(ctx context.Context) error {
 	var group errgroup.Group
 	group.SetLimit(parallelChecks)

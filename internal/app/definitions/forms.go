@@ -47,7 +47,7 @@ func (s *section[D, T]) submit(ctx context.Context, form Form, allow func(before
 	def, mistakes := spec.Decode[D](form.Fields)
 	c := s.define(form.Ref, before, def)
 	if c.mistakes = mistakes; before != nil && allow != nil {
-		err = c.note(allow(s.definition(*before), def))
+		err = s.note(c, allow(s.definition(*before), def))
 	}
 	return c, err
 }

@@ -3,6 +3,7 @@ package definitions
 import (
 	"context"
 
+	"github.com/dustin/go-humanize"
 	"github.com/google/uuid"
 
 	"github.com/nightshift-agents/nightshift/internal/app/spec"
@@ -13,7 +14,7 @@ import (
 func (s *section[D, T]) match(ctx context.Context, content core.Object, prune bool) error {
 	refuse := func(name string, err error) error {
 		found, err := core.MistakesIn(err)
-		s.draft.mistakes = append(s.draft.mistakes, s.locate(name, found)...)
+		s.draft.refuse(s.locate(name, found)...)
 		return err
 	}
 	if content[0] != '{' {
@@ -22,6 +23,9 @@ func (s *section[D, T]) match(ctx context.Context, content core.Object, prune bo
 	entries := spec.Members(content)
 	if s.naming == onlyOne {
 		entries = spec.Fields{{Value: []byte(content)}}
+	}
+	if s.draft.entries += len(entries); s.draft.entries > maxEntries {
+		return core.Errorf(core.TooLarge, "the file has more than %s definitions: apply it in parts, without prune", humanize.Comma(maxEntries))
 	}
 	read := func(ctx context.Context) error {
 		return s.lookUp(ctx, namesOf(entries, func(f spec.Field) string { return f.Name })...)
@@ -34,8 +38,11 @@ func (s *section[D, T]) match(ctx context.Context, content core.Object, prune bo
 	}
 	claimed := map[uuid.UUID]string{}
 	for _, entry := range entries {
+		if s.draft.hasEnoughMistakes() {
+			return nil
+		}
 		if entry.Name == "" && s.naming != onlyOne {
-			s.draft.mistakes.Add(core.Invalidf(s.section, "has an entry without a name: give it one"))
+			s.draft.refuse(core.Invalidf(s.section, "has an entry without a name: give it one"))
 			continue
 		}
 		c, err := s.put(ctx, entry.Name, core.Object(entry.Value))

@@ -97,8 +97,7 @@ func (s *section[D, T]) put(ctx context.Context, name string, body core.Object) 
 	}
 	def, more := spec.Decode[D](fields)
 	c := s.define(name, before, def)
-	c.mistakes = append(mistakes, more...)
-	return c, nil
+	return c, s.note(c, append(mistakes, more...))
 }
 
 // keepSecrets adds the stored secrets that fields leaves out, since GET never returns one. A map of secrets is not added,

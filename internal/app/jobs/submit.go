@@ -1,9 +1,7 @@
 package jobs
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"strings"
 	"time"
 
@@ -11,6 +9,7 @@ import (
 
 	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/platform/schema"
 	"github.com/nightshift-agents/nightshift/internal/platform/telemetry"
 )
 
@@ -144,10 +143,4 @@ func (s *Service) Accept(ctx context.Context, n core.NewJob) (core.Job, error) {
 }
 
 // canonical writes JSON with sorted keys, so that a retry which orders them differently is the same body.
-func canonical(text []byte) string {
-	var value any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	_ = decoder.Decode(&value) // nothing at all is null
-	return string(core.JSON(value))
-}
+func canonical(text []byte) string { return string(schema.Sorted(text)) }

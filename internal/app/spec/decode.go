@@ -2,7 +2,6 @@ package spec
 
 import (
 	"encoding/json"
-	"errors"
 	"maps"
 	"reflect"
 	"regexp"
@@ -13,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/platform/schema"
 )
 
 // huma keeps these settings in global variables. The API relies on them too.
@@ -48,27 +48,19 @@ func describe(t reflect.Type) described {
 // FieldNames lists the JSON fields of a struct type.
 func FieldNames(t reflect.Type) []string { return slices.Sorted(maps.Keys(describe(t).Properties)) }
 
-// Decode validates fields against D's schema and returns every mistake. The fields that are right are decoded even so,
+// Decode validates fields against D's schema and returns its mistakes. The fields that are right are decoded even so,
 // which lets the caller go on to find the mistakes that a schema cannot.
 func Decode[D any](fields map[string]json.RawMessage) (def D, mistakes core.Mistakes) {
-	values := map[string]any{}
-	for name, text := range fields {
-		var value any
-		if json.Unmarshal(text, &value) != nil {
+	shape := describe(reflect.TypeFor[D]())
+	for _, detail := range Validate(shape.registry, shape.Schema, core.JSON(fields)) {
+		mistakes.Add(shape.explain(detail))
+	}
+	for name := range shape.Properties {
+		switch text := fields[name]; {
+		case text == nil || mistakes.Concern(name):
+		case !schema.FitsFloats(text):
 			mistakes.Add(core.Invalidf(name, "has a number that is too large: write it as a string"))
-		}
-		values[name] = value
-	}
-	schema := describe(reflect.TypeFor[D]())
-	var result huma.ValidateResult
-	huma.Validate(schema.registry, schema.Schema, huma.NewPathBuffer(nil, 0), huma.ModeWriteToServer, values, &result)
-	for _, err := range result.Errors {
-		if detail, ok := errors.AsType[*huma.ErrorDetail](err); ok {
-			mistakes.Add(schema.explain(detail))
-		}
-	}
-	for name, text := range fields {
-		if !mistakes.Concern(name) && json.Unmarshal(core.JSON(map[string]json.RawMessage{name: text}), &def) != nil {
+		case json.Unmarshal(core.JSON(map[string]json.RawMessage{name: text}), &def) != nil:
 			mistakes.Add(core.Invalidf(name, "needs a whole number, written without a point or an exponent"))
 		}
 	}

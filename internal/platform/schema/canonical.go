@@ -42,7 +42,7 @@ func withCanonicalNumbers(value any) any {
 
 // canonicalNumber writes a number as its significant digits and an exponent, so 1.50 and 15e-1 are both 15e-1.
 func canonicalNumber(number json.Number) json.Number {
-	if checkNumber(number.String()) != nil {
+	if checkNumber([]byte(number)) != nil {
 		return number
 	}
 	mantissa, exponent, _ := strings.Cut(strings.ToLower(number.String()), "e")

@@ -42,9 +42,9 @@ func MayMatch(condition core.Object, text []byte) (may bool, doubt string) {
 	return doubt != "", doubt
 }
 
-// wrongType returns the first fault, at any depth, that is a value of the wrong type.
+// wrongType returns the first fault, at any depth, that is a value of the wrong type, or that is unlisted and so may be one.
 func wrongType(failure *jsonschema.ValidationError) *jsonschema.ValidationError {
-	if _, ok := failure.ErrorKind.(*kind.Type); ok {
+	if _, ok := failure.ErrorKind.(*kind.Type); ok || failure == errUnlisted {
 		return failure
 	}
 	for _, cause := range failure.Causes {

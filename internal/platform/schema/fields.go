@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -11,6 +12,15 @@ import (
 // Fields returns the top-level fields that a schema names, also behind $ref and in branches, and whether it or a branch requires each.
 // No schema, or one that Check refuses, has none.
 func Fields(source core.Object) map[string]bool {
+	if len(source) > 0 {
+		if s, err := compile(source); err == nil {
+			return maps.Clone(s.fields)
+		}
+	}
+	return map[string]bool{}
+}
+
+func fieldsOf(root *jsonschema.Schema) map[string]bool {
 	fields, seen := map[string]bool{}, map[*jsonschema.Schema]bool{}
 	var visit func(*jsonschema.Schema)
 	visit = func(s *jsonschema.Schema) {
@@ -30,11 +40,6 @@ func Fields(source core.Object) map[string]bool {
 			visit(branch)
 		}
 	}
-	if len(source) == 0 {
-		return fields
-	}
-	if s, err := compile(source); err == nil {
-		visit(s.Schema)
-	}
+	visit(root)
 	return fields
 }

@@ -22,11 +22,16 @@ import (
 // MaxSize is the size of the largest schema, in bytes.
 const MaxSize = 128 << 10
 
+// maxObjects bounds a value that is parsed to be validated, because each of its objects takes some 350 bytes.
+const maxObjects = 100_000
+
 const location = "nightshift:///schema.json"
 
 var (
 	compiled = bytecache.New[[sha256.Size]byte, *metered](cacheSize)
-	english  = message.NewPrinter(language.English)
+	// compilingLarge is a semaphore for schemas over largeSchema, so that a file with many does not compile them all at once.
+	compilingLarge = make(chan struct{}, 2)
+	english        = message.NewPrinter(language.English)
 )
 
 // Mismatch is the first place at which a value breaks its schema.
@@ -67,7 +72,7 @@ func Check(field string, source core.Object) error {
 	if err != nil {
 		return core.Invalidf(field, "is not a usable JSON Schema: %s", core.Cut(strings.Join(strings.Fields(err.Error()), " "), 500))
 	}
-	if s.Types != nil && s.Types.String() != "[object]" {
+	if s.types != nil && s.types.String() != "[object]" {
 		return core.Invalidf(field, `must describe an object: set "type": "object" and put the value under "properties"`)
 	}
 	return nil
@@ -79,24 +84,29 @@ func Validate(source core.Object, text []byte) error { return asMismatch(validat
 
 var errNotObject = &Mismatch{Reason: "not a JSON object"}
 
-// validate is Validate with the library's own error, which lists every fault.
+// validate is Validate with the library's own error, which lists up to maxFaults faults.
 func validate(source core.Object, text []byte) error {
-	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
-	if err != nil {
+	objects, err := countObjects(text)
+	if _, judged := errors.AsType[*Mismatch](err); err != nil && !judged {
 		return &Mismatch{Reason: "not valid JSON: " + err.Error()}
 	}
-	if err := Unambiguous(text); err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if _, ok := value.(map[string]any); !ok {
+	case bytes.TrimSpace(text)[0] != '{':
 		return errNotObject
-	}
-	if len(source) == 0 {
+	case len(source) == 0:
 		return nil
+	case objects > maxObjects:
+		return tooMany(maxObjects, "objects")
 	}
 	s, err := compile(source)
 	if err != nil {
 		return fmt.Errorf("unusable schema: %s", err.Error())
+	}
+	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
+	if err != nil {
+		return err
 	}
 	return s.validate(value, len(text))
 }
@@ -133,19 +143,25 @@ func compile(source core.Object) (*metered, error) {
 	if memory.size > maxCompiled {
 		return nil, errTooLarge
 	}
-	s, compiler := &metered{}, jsonschema.NewCompiler()
-	compiler.RegisterVocabulary(s.vocabulary())
+	if memory.size > largeSchema {
+		compilingLarge <- struct{}{}
+		defer func() { <-compilingLarge }()
+	}
+	all, compiler := subschemas{}, jsonschema.NewCompiler()
+	compiler.RegisterVocabulary(all.vocabulary())
 	compiler.AssertVocabs()
 	compiler.UseRegexpEngine(memory.compilePattern)
 	compiler.UseLoader(noLoader{})
 	if err := compiler.AddResource(location, document); err != nil {
 		return nil, err
 	}
-	if s.Schema, err = compiler.Compile(location); err != nil {
+	root, err := compiler.Compile(location)
+	if err != nil {
 		return nil, cmp.Or(memory.refusal, err)
 	}
 	memory.patterns = nil
-	compiled.Add(sum, s, memory.size)
+	s := meter(root, all)
+	compiled.Add(sum, s, memory.size+stepSize*len(all))
 	return s, nil
 }
 

@@ -12,6 +12,7 @@ import (
 const (
 	// cacheSize bounds the memory of the compiled schemas that a process keeps, and maxCompiled that of one of them.
 	cacheSize, maxCompiled = 64 << 20, 24 << 20
+	largeSchema            = 1 << 20
 	// maxPattern is the length of the longest regular expression. It bounds what merely parsing one takes.
 	maxPattern = 16 << 10
 
@@ -30,7 +31,8 @@ var (
 
 // documentSize estimates the memory of a compiled schema without its patterns. path is the length of the value's location.
 func documentSize(value any, path int) int {
-	size := valueSize
+	// Any value may be a mistake, whose message holds its path.
+	size := max(valueSize, path)
 	switch value := value.(type) {
 	case map[string]any:
 		// The ids of inner subschemas are resolved against this one's, which older drafts call id.
@@ -49,7 +51,7 @@ func documentSize(value any, path int) int {
 			size += documentSize(item, path+len("/0"))
 		}
 	case json.Number:
-		size = numberSize
+		size = max(numberSize, path)
 	case string:
 		size += len(value)
 	}

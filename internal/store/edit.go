@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -18,6 +19,8 @@ type Edit struct {
 	by     core.Caller
 	reads  []read
 	writes []func(*pgx.Batch)
+	// checks run under the lock, once the reads are confirmed.
+	checks []func(context.Context, pgx.Tx) error
 }
 
 // read is a query that an edit depends on, with a hash of the rows that it returned.
@@ -42,15 +45,32 @@ type Table[T any] interface {
 // errChangedMeanwhile rolls back an edit whose reads are out of date.
 var errChangedMeanwhile = errors.New("the definitions have changed")
 
+// An edit gives up once it has been tried minAttempts times and for editPatience. Quick edits that take turns at one
+// row each need many attempts, and a slow one needs long for a few.
+const (
+	minAttempts  = 5
+	editPatience = 10 * time.Second
+)
+
+var errKeepsChanging = &core.Error{
+	Kind: core.Conflict, RetryAfter: time.Second,
+	Message: "nothing was changed, because other requests keep changing the definitions that this one depends on: try again",
+}
+
 // EditDefinitions is the one way to change a project's definitions. plan runs outside any transaction, so it may be
 // slow. Its writes are then stored together, under the project's lock, if all that it read is still the same.
-// Otherwise plan runs again. A refusal is confirmed in the same way, so it never rests on half of another edit.
+// Otherwise plan runs again, and in the end the edit gives up with Conflict. A refusal is confirmed in the same way, so it
+// never rests on half of another edit.
 func (s *Store) EditDefinitions(ctx context.Context, by core.Caller, plan func(*Edit) error) error {
-	for {
+	return s.editUntil(ctx, time.Now().Add(editPatience), by, plan)
+}
+
+func (s *Store) editUntil(ctx context.Context, deadline time.Time, by core.Caller, plan func(*Edit) error) error {
+	for attempts := 0; attempts < minAttempts || time.Now().Before(deadline); attempts++ {
 		e := &Edit{store: s, by: by}
 		refusal := plan(e)
 		if refusal != nil {
-			if e.writes = nil; core.KindOf(refusal) == "" {
+			if e.writes, e.checks = nil, nil; core.KindOf(refusal) == "" {
 				return refusal
 			}
 		}
@@ -62,6 +82,7 @@ func (s *Store) EditDefinitions(ctx context.Context, by core.Caller, plan func(*
 			return cmp.Or(err, refusal)
 		}
 	}
+	return errKeepsChanging
 }
 
 func (e *Edit) commit(ctx context.Context, tx pgx.Tx) error {
@@ -75,6 +96,11 @@ func (e *Edit) commit(ctx context.Context, tx pgx.Tx) error {
 		}
 		if !bytes.Equal(hash, r.hash) {
 			return errChangedMeanwhile
+		}
+	}
+	for _, check := range e.checks {
+		if err := check(ctx, tx); err != nil {
+			return err
 		}
 	}
 	batch := &pgx.Batch{}

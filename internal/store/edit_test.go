@@ -1,7 +1,9 @@
 package store
 
 import (
+	"errors"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -44,4 +46,17 @@ func TestAnEditStartsAgainOnlyIfWhatItDependsOnHasChanged(t *testing.T) {
 			assert.Equal(t, i == c.runs-1, err == nil, "%s: only the last run's write is stored", meanwhile)
 		}
 	}
+}
+
+func TestAnEditGivesUpIfWhatItReadsKeepsChanging(t *testing.T) {
+	t.Parallel()
+	s, ctx, runs := newShop(t, pgtest.URL(t), randomKey()), t.Context(), 0
+	err := s.editUntil(ctx, time.Now(), s.key, func(e *Edit) error {
+		runs++
+		_, err := s.Schedules.Every(ctx, e)
+		s.Schedules.Save(e, core.Schedule{ID: core.NewID()})
+		return errors.Join(err, s.EditDefinitions(ctx, s.key, func(other *Edit) error { s.Schedules.Save(other, core.Schedule{ID: core.NewID()}); return nil }))
+	})
+	assert.Equal(t, core.Conflict, core.KindOf(err))
+	assert.Equal(t, minAttempts, runs)
 }

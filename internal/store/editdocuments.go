@@ -29,7 +29,11 @@ func (d Documents[T]) Named(ctx context.Context, e *Edit, names []string) ([]T, 
 
 // Every implements Table.
 func (d Documents[T]) Every(ctx context.Context, e *Edit) ([]T, error) {
-	return readFor(ctx, e, d.scan, "SELECT data FROM "+d.table+" WHERE project_id = $1 ORDER BY id")
+	return readFor(ctx, e, d.scan, d.selectEvery())
+}
+
+func (d Documents[T]) selectEvery() string {
+	return "SELECT data FROM " + d.table + " WHERE project_id = $1 ORDER BY id"
 }
 
 // Save implements Table.

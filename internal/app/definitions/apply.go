@@ -108,7 +108,7 @@ func (s *section[D, T]) plan(ctx context.Context, into *Plan) error {
 	if s.naming == onlyOne || !s.draft.caller.May(s.read) {
 		return nil
 	}
-	err := s.loadForDisplay(ctx)
+	err := s.load(ctx)
 	for _, doc := range s.untouched() {
 		into.Kept = append(into.Kept, DefinitionName{s.section, s.handle(doc)})
 	}

@@ -65,6 +65,8 @@ type draft struct {
 	// found counts the mistakes so far, wherever they are kept, and entries the file's definitions.
 	found   atomic.Int64
 	entries int
+	// users names what still uses each agent that the draft deletes, once checkUnused has been asked.
+	users map[string][]string
 	// was and will are what outcome returns, once it has been asked.
 	was, will *registry.Set
 }

@@ -34,7 +34,7 @@ func (s *section[D, T]) export(ctx context.Context) (core.Object, error) {
 	if !s.draft.caller.May(s.read) {
 		return nil, nil
 	}
-	if err := s.loadForDisplay(ctx); err != nil || s.naming == onlyOne && len(s.stored) == 0 {
+	if err := s.load(ctx); err != nil || s.naming == onlyOne && len(s.stored) == 0 {
 		return nil, err
 	}
 	var entries spec.Fields

@@ -9,27 +9,27 @@ import (
 
 	"github.com/nightshift-agents/nightshift/internal/app/records"
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/store"
 )
 
 // namesInMessage is how many definitions a message lists.
 const namesInMessage = 5
 
-// load reads every definition of the kind. The draft then starts again if any of them changes before it is stored.
+// load reads every definition of the kind. The draft then starts again if any of them changes before it is stored,
+// unless they are schedules or triggers. Of those it depends only on the ones that it looks up.
 func (s *section[D, T]) load(ctx context.Context) (err error) {
-	if !s.loaded {
-		s.stored, err = s.rows.Every(ctx, s.draft.edit)
-		s.named, s.loaded = s.index(s.stored), true
+	if s.listed != nil {
+		return nil
 	}
+	if busy, ok := s.rows.(store.Documents[T]); ok && s.naming == byNameOrID {
+		s.snapshot, err = busy.Snapshot(ctx, s.draft.edit)
+		s.stored, s.listed = s.snapshot.Docs, s.index(s.snapshot.Docs)
+		return err
+	}
+	s.stored, err = s.rows.Every(ctx, s.draft.edit)
+	s.listed = s.index(s.stored)
+	s.named, s.complete = s.listed, true
 	return err
-}
-
-// loadForDisplay is load for a list that is only shown. An app may make schedules and triggers all the time, and a draft that
-// started again for each would never end.
-func (s *section[D, T]) loadForDisplay(ctx context.Context) error {
-	if s.naming != byNameOrID {
-		return s.load(ctx)
-	}
-	return s.draft.edit.Unconfirmed(func() error { return s.load(ctx) })
 }
 
 // lookUp reads the definitions that have some names into s.named. The draft then depends on those alone.
@@ -38,7 +38,7 @@ func (s *section[D, T]) lookUp(ctx context.Context, names ...string) error {
 		_, known := s.named[name]
 		return known
 	})
-	if s.loaded || len(names) == 0 {
+	if s.complete || len(names) == 0 {
 		return nil
 	}
 	found, err := s.rows.Named(ctx, s.draft.edit, names)

@@ -27,13 +27,12 @@ func (s *section[D, T]) match(ctx context.Context, content core.Object, prune bo
 	if s.draft.entries += len(entries); s.draft.entries > maxEntries {
 		return core.Errorf(core.TooLarge, "the file has more than %s definitions: apply it in parts, without prune", humanize.Comma(maxEntries))
 	}
-	read := func(ctx context.Context) error {
-		return s.lookUp(ctx, namesOf(entries, func(f spec.Field) string { return f.Name })...)
-	}
 	if prune {
-		read = s.load
+		if err := s.load(ctx); err != nil {
+			return err
+		}
 	}
-	if err := read(ctx); err != nil {
+	if err := s.lookUp(ctx, namesOf(entries, func(f spec.Field) string { return f.Name })...); err != nil {
 		return err
 	}
 	claimed := map[uuid.UUID]string{}
@@ -59,19 +58,18 @@ func (s *section[D, T]) match(ctx context.Context, content core.Object, prune bo
 	if !prune {
 		return nil
 	}
-	return refuse("", s.prune(ctx))
+	return refuse("", s.prune())
 }
 
-// prune proposes to delete the definitions that no change is for. The section must be loaded.
-func (s *section[D, T]) prune(ctx context.Context) error {
+// prune proposes to delete the definitions that no change is for. The section must be loaded. A schedule or a
+// trigger that is made after that counts as made after the apply, and stays.
+func (s *section[D, T]) prune() error {
 	extra := s.untouched()
 	if len(extra) > 0 && !s.draft.caller.May(s.write) {
 		return core.Errorf(core.Forbidden, "pruning would delete some, which needs %s: apply the file with one, or without prune", s.write.Holders())
 	}
 	for _, doc := range extra {
-		if _, err := s.remove(ctx, s.handle(doc)); err != nil {
-			return err
-		}
+		s.changes = append(s.changes, &change[D, T]{name: s.handle(doc), before: &doc, verb: "delete"})
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package definitions
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -83,39 +82,6 @@ func namesOf[T any](docs []T, name func(T) string) []string {
 	names := make([]string, len(docs))
 	for i, doc := range docs {
 		names[i] = name(doc)
-	}
-	return names
-}
-
-// checkUnused returns Conflict if the draft would leave an agent, a schedule or a trigger that names an agent.
-func (d *draft) checkUnused(ctx context.Context, name string) error {
-	if err := cmp.Or(d.agents.load(ctx), d.schedules.load(ctx), d.triggers.load(ctx)); err != nil {
-		return err
-	}
-	users := slices.Concat(
-		d.agents.describe(func(a core.Agent) bool { return slices.Contains(a.Subagents, name) }),
-		d.schedules.describe(func(s core.Schedule) bool { return s.Agent == name }),
-		d.triggers.describe(func(t core.Trigger) bool { return t.Agent == name }))
-	if len(users) == 0 {
-		return nil
-	}
-	if more := len(users) - namesInMessage; more > 0 {
-		users = append(users[:namesInMessage], fmt.Sprintf("%d more", more))
-	}
-	return core.Errorf(core.Conflict, "the agent %q cannot be deleted while it is used by %s: change or delete those first", name, strings.Join(users, ", "))
-}
-
-// describe names the definitions that the draft would leave and that meet a condition, as far as the caller may know them.
-func (s *section[D, T]) describe(matches func(T) bool) (names []string) {
-	for _, doc := range s.result() {
-		if !matches(doc) {
-			continue
-		}
-		if id, name := s.identity(doc); s.draft.caller.May(s.read) {
-			names = append(names, fmt.Sprintf("the %s %q", s.noun, cmp.Or(name, id.String())))
-		} else {
-			names = append(names, "a "+s.noun)
-		}
 	}
 	return names
 }

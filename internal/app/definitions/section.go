@@ -14,11 +14,14 @@ type section[D, T any] struct {
 	draft   *draft
 	rows    store.Table[T]
 	changes []*change[D, T]
-	// stored is every stored definition, once the section is loaded.
+	// stored is every stored definition once the section is loaded, and listed has them under their names and ids.
 	stored []T
-	loaded bool
-	// named has the definitions under each name or id that has been looked up, or under all once the section is loaded.
-	named map[string][]T
+	listed map[string][]T
+	// snapshot is where stored came from, for schedules and triggers.
+	snapshot *store.Snapshot[T]
+	// named has the definitions under each name or id that the draft depends on. It has all of them if complete is set.
+	named    map[string][]T
+	complete bool
 }
 
 func newSection[D, T any](d *draft, k kind[D, T]) *section[D, T] {
@@ -65,7 +68,7 @@ func (s *section[D, T]) untouched() []T {
 // The section must be loaded.
 func (s *section[D, T]) handle(doc T) string {
 	id, name := s.identity(doc)
-	if same := s.named[name]; len(same) == 1 && s.idOf(same[0]) == id {
+	if same := s.listed[name]; len(same) == 1 && s.idOf(same[0]) == id {
 		return name
 	}
 	return id.String()

@@ -1,10 +1,12 @@
 package console
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
 
+	"github.com/nightshift-agents/nightshift/internal/app/definitions"
 	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
 )
@@ -90,7 +92,11 @@ func (c *console) restoreAgent(r *request) error {
 }
 
 func (c *console) replaceAgent(r *request, name string, replaces int, definition core.Object) error {
-	saved, err := c.app.Definitions.ReplaceAgent(r.Context(), r.caller, name, replaces, definition)
+	form := definitions.Form{Ref: name, Revision: definitions.RevisionOf(replaces)}
+	if err := json.Unmarshal(definition, &form.Fields); err != nil {
+		return err
+	}
+	saved, err := c.app.Definitions.SaveAgent(r.Context(), r.caller, form)
 	if err != nil {
 		return err
 	}

@@ -79,7 +79,7 @@ func TestAnAgentIsCreatedChangedComparedRerunAndRestored(t *testing.T) {
 	for range 2 {
 		b.reload()
 		b.click("#save")
-		b.await("version 2 has been saved in the meantime")
+		b.await("has been changed since you opened the form")
 	}
 	b.look("agent-stale")
 	assert.Equal(t, "12", p.Get(address).Text("max_steps"))

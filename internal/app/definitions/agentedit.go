@@ -29,6 +29,7 @@ func agentKind() kind[core.AgentSpec, core.Agent] {
 		blank:      func(name string) core.Agent { return core.Agent{ID: core.NewID(), Name: name} },
 		definition: func(a core.Agent) core.AgentSpec { return a.AgentSpec },
 		set:        (*Service).setAgent,
+		version:    func(a core.Agent) int { return a.Version },
 		references: func(ctx context.Context, d *draft, before, after *core.Agent) error {
 			return errors.Join(numberVersion(ctx, d, before, after), agentReferences(ctx, d, before, after))
 		},

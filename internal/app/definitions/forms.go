@@ -1,9 +1,11 @@
 package definitions
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"encoding/json"
+	"strconv"
 
 	"github.com/nightshift-agents/nightshift/internal/app/spec"
 	"github.com/nightshift-agents/nightshift/internal/app/view"
@@ -21,28 +23,50 @@ type Editable[D any] struct {
 // Form is a whole definition that a person has filled in. Its fields have not been validated.
 type Form struct {
 	// Ref is the name of the tool, or the id of the schedule or the trigger, that it replaces. It is empty for a new one.
+	// An agent's name is not among its fields, so it is here even if the agent is new.
 	Ref string
-	// Revision is that of the Editable that the person started from.
+	// Revision is that of the definition that the person started from, and empty if there was none.
 	Revision string
 	Fields   map[string]json.RawMessage
 }
 
 func (k kind[D, T]) editable(stored T) Editable[D] {
 	masked := spec.Masked(k.definition(stored))
+	if k.version != nil {
+		return Editable[D]{masked, RevisionOf(k.version(stored))}
+	}
 	return Editable[D]{masked, hex.EncodeToString(core.Digest(string(core.JSON(masked))))}
 }
 
-// submit proposes a form's definition, which may have a new name. It returns Conflict if the stored one has changed since
-// the form was opened. allow is as for patch.
+// RevisionOf returns the revision of an agent's version. Version 0 stands for no agent.
+func RevisionOf(version int) string {
+	if version == 0 {
+		return ""
+	}
+	return strconv.Itoa(version)
+}
+
+// checkRevision returns Conflict unless what is stored, which may be nothing, is what a form started from.
+func (k kind[D, T]) checkRevision(stored *T, seen string) error {
+	switch {
+	case stored == nil && seen == "", stored != nil && k.editable(*stored).Revision == seen:
+		return nil
+	case stored == nil:
+		return core.Errorf(core.Conflict, "this %s has been deleted since you opened the form, so nothing was saved", k.noun)
+	case seen == "":
+		return &core.Error{Kind: core.Conflict, Field: "name", Message: "is taken by another " + k.noun + ": choose another, or edit that one"}
+	}
+	return core.Errorf(core.Conflict, "this %s has been changed since you opened the form, so nothing was saved: reload the page, and check it before you save again", k.noun)
+}
+
+// submit proposes a form's definition, which may have a new name. It never overwrites a change unseen. allow is as for patch.
 func (s *section[D, T]) submit(ctx context.Context, form Form, allow func(before, after D) error) (_ *change[D, T], err error) {
 	var before *T
 	if form.Ref != "" {
-		if before, err = s.get(ctx, form.Ref); err != nil {
-			return nil, err
-		}
-		if s.editable(*before).Revision != form.Revision {
-			return nil, core.Errorf(core.Conflict, "this %s has been changed since you opened the form, so nothing was saved: reload the page, and check it before you save again", s.noun)
-		}
+		before, err = s.find(ctx, form.Ref)
+	}
+	if err = cmp.Or(err, s.checkRevision(before, form.Revision)); err != nil {
+		return nil, err
 	}
 	def, mistakes := spec.Decode[D](form.Fields)
 	c := s.define(form.Ref, before, def)
@@ -50,6 +74,12 @@ func (s *section[D, T]) submit(ctx context.Context, form Form, allow func(before
 		err = s.note(c, allow(s.definition(*before), def))
 	}
 	return c, err
+}
+
+// SaveAgent creates or replaces an agent from a form.
+func (s *Service) SaveAgent(ctx context.Context, caller core.Caller, form Form) (view.Agent, error) {
+	c, err := editOne(ctx, s, caller, func(d *draft) (*agentChange, error) { return d.agents.submit(ctx, form, nil) })
+	return view.OfAgent(c.stored()), err
 }
 
 // EditableTool reads a webhook tool for a form.

@@ -44,26 +44,6 @@ func (s *Service) RestoreAgentVersion(ctx context.Context, caller core.Caller, n
 	return s.PutAgent(ctx, caller, name, core.JSON(stored.AgentSpec))
 }
 
-// ReplaceAgent is PutAgent for someone who has seen a certain version, or with 0 that there is no such agent.
-// It returns Conflict if that is no longer so, and thus never overwrites a change unseen.
-func (s *Service) ReplaceAgent(ctx context.Context, caller core.Caller, name string, seen int, body core.Object) (view.Agent, error) {
-	c, err := editOne(ctx, s, caller, func(d *draft) (*agentChange, error) {
-		c, err := d.agents.put(ctx, name, body)
-		switch {
-		case err != nil:
-			return nil, err
-		case seen == 0 && c.before != nil:
-			return nil, &core.Error{Kind: core.Conflict, Field: "name", Message: "is taken by an agent: choose another, or edit that one"}
-		case seen != 0 && c.before == nil:
-			return nil, core.Errorf(core.Conflict, "nothing was saved, because the agent has been deleted in the meantime")
-		case seen != 0 && c.before.Version != seen:
-			return nil, core.Errorf(core.Conflict, "nothing was saved, because version %d has been saved in the meantime: look at it first", c.before.Version)
-		}
-		return c, nil
-	})
-	return view.OfAgent(c.stored()), err
-}
-
 func describeVersion(v core.AgentVersion) view.AgentVersion {
 	shown := view.AgentVersion{Name: v.Name, Version: v.Version, AgentSpec: v.AgentSpec, Changed: []string{}, KeyID: v.KeyID, CreatedAt: v.CreatedAt}
 	if v.Previous != nil {

@@ -78,16 +78,37 @@ func printJSON(v any) error {
 	return encoder.Encode(v)
 }
 
-// settingsOrDev is this process's settings or, without a DATABASE_URL, those of the running dev stack.
-func settingsOrDev(dataDir string) (config.Env, error) {
+// settingsOrDev returns the settings of the database that a command is meant for: that of the dev stack in dataDir, the one
+// in DATABASE_URL, or that of the dev stack at NIGHTSHIFT_URL or started last. Where there could be doubt, it says which.
+func settingsOrDev(dataDir string) (_ config.Env, err error) {
 	env := config.Environ()
-	if env["DATABASE_URL"] != "" && dataDir == "" {
+	var info devinfo.Info
+	switch address := strings.TrimSpace(env["NIGHTSHIFT_URL"]); {
+	case dataDir != "":
+		if info, err = devinfo.Find(dataDir); err != nil {
+			return nil, fmt.Errorf("%w in %s: start it, or check --data-dir", err, dataDir)
+		}
+	case env["DATABASE_URL"] != "":
+		if address != "" {
+			fmt.Fprintln(os.Stderr, "Using the database in DATABASE_URL, whatever NIGHTSHIFT_URL is.")
+		}
 		return env, nil
+	case address != "":
+		if info, err = devinfo.FindAt(address); err != nil {
+			return nil, fmt.Errorf("%w at NIGHTSHIFT_URL: set DATABASE_URL to that server's database, or pass --data-dir", err)
+		}
+	default:
+		if info, err = devinfo.Find(""); err != nil {
+			return nil, fmt.Errorf("DATABASE_URL is not set and %w: set the one, or start the other", err)
+		}
 	}
-	info, err := devinfo.Find(dataDir)
-	if err != nil {
-		return nil, fmt.Errorf("DATABASE_URL is not set and %w: set the one, or start the other", err)
-	}
+	fmt.Fprintf(os.Stderr, "Using the dev stack at %s, in %s.\n", info.APIURL, info.Dir)
 	maps.Copy(env, info.Env)
 	return env, nil
+}
+
+// dataDirFlag gives a command that works directly in the database its --data-dir.
+func dataDirFlag(command *cobra.Command) *string {
+	command.PreRunE = func(cmd *cobra.Command, _ []string) error { return refuseEmpty(cmd.Flags()) }
+	return command.Flags().String("data-dir", "", "the folder of a dev stack (default: DATABASE_URL, the dev at NIGHTSHIFT_URL, or the one started last)")
 }

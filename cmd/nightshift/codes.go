@@ -11,12 +11,12 @@ import (
 )
 
 func codesCommand() *cobra.Command {
-	var dataDir string
+	var dataDir *string
 	load := &cobra.Command{
 		Use: "import [FILE...]", Short: "Load medical code sets as CMS publishes them",
 		Long: "Loads the files into DATABASE_URL or, if that is not set, into the running dev stack.\nWith no file it downloads the current public sets, which do not include CPT.",
 		RunE: func(cmd *cobra.Command, files []string) error {
-			env, err := settingsOrDev(dataDir)
+			env, err := settingsOrDev(*dataDir)
 			if err != nil {
 				return err
 			}
@@ -33,7 +33,7 @@ func codesCommand() *cobra.Command {
 			return medcodes.New(pool, nil).Import(cmd.Context(), files, os.Stdout)
 		},
 	}
-	load.Flags().StringVar(&dataDir, "data-dir", "", "the folder of the dev stack to load into (default: the one started last)")
+	dataDir = dataDirFlag(load)
 	command := &cobra.Command{Use: "codes", Short: "Manage the code-research agent's data"}
 	command.AddCommand(load)
 	return command

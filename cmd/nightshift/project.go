@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nightshift-agents/nightshift/internal/app/access"
-	"github.com/nightshift-agents/nightshift/internal/cli"
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/server"
 )
@@ -18,13 +17,15 @@ func projectCommand() *cobra.Command {
 	command := &cobra.Command{Use: "project", Short: "Manage projects, directly in the database"}
 	command.PersistentFlags().BoolVar(&asJSON, "json", false, "print JSON")
 	add := func(use, short string, run func(context.Context, *server.Server, []string) error) *cobra.Command {
-		added := &cobra.Command{Use: use, Short: short, Args: argumentsOf, RunE: func(cmd *cobra.Command, args []string) error {
-			env, err := settingsOrDev("")
+		added := &cobra.Command{Use: use, Short: short, Args: argumentsOf}
+		dataDir := dataDirFlag(added)
+		added.RunE = func(cmd *cobra.Command, args []string) error {
+			env, err := settingsOrDev(*dataDir)
 			if err != nil {
 				return err
 			}
 			return withServer(cmd.Context(), env, func(s *server.Server) error { return run(cmd.Context(), s, args) })
-		}}
+		}
 		command.AddCommand(added)
 		return added
 	}
@@ -58,9 +59,6 @@ func projectCommand() *cobra.Command {
 		caller, err := localCaller(ctx, s, args[0])
 		if err != nil {
 			return err
-		}
-		if role == "" {
-			return cli.Usagef("--role is empty: give admin, operator or deploy")
 		}
 		key, err := s.Admin().Access.CreateKey(ctx, caller, access.KeyRequest{Role: core.Credential(role)})
 		if err != nil {

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Info is the content of dev.json.
@@ -20,7 +22,12 @@ type Info struct {
 	MetricsURL      string `json:"metrics_url"`
 	// Env is what a separate worker, api or codes import needs to join the stack.
 	Env map[string]string `json:"env"`
+	// Dir is the folder that it was found in.
+	Dir string `json:"-"`
 }
+
+// A note is a file in Home that holds a stack's folder. portNote is followed by the port of the stack's API.
+const lastNote, portNote = "last-dev", "dev-on-"
 
 // ErrNotRunning means that no dev.json was found.
 var ErrNotRunning = errors.New("`nightshift dev` is not running")
@@ -37,31 +44,42 @@ func Home() (string, error) {
 // Path is where a stack that lives in dir has its dev.json.
 func Path(dir string) string { return filepath.Join(dir, "dev.json") }
 
-// Publish writes dev.json, and notes dir as the stack that Find looks for.
+// Publish writes dev.json, and notes dir as the stack that was started last, and as the one on its port.
 func Publish(dir string, info Info) error {
 	content, err := json.MarshalIndent(info, "", "  ")
 	if err != nil {
 		return err
 	}
+	if err := WriteFile(Path(dir), append(content, '\n')); err != nil {
+		return err
+	}
 	// A user without a home still has a working stack, which only --data-dir can find.
 	if home, err := Home(); err == nil && os.MkdirAll(home, 0o700) == nil {
-		_ = WriteFile(filepath.Join(home, "last-dev"), []byte(dir))
+		forgetStopped(home)
+		_, port := hostAndPort(info.APIURL)
+		_ = WriteFile(filepath.Join(home, lastNote), []byte(dir))
+		_ = WriteFile(filepath.Join(home, portNote+port), []byte(dir))
 	}
-	return WriteFile(Path(dir), append(content, '\n'))
+	return nil
+}
+
+// forgetStopped removes the notes of the ports whose stacks have stopped.
+func forgetStopped(home string) {
+	entries, _ := os.ReadDir(home)
+	for _, entry := range entries {
+		// A name with a point is that of a note that is being written.
+		if name := entry.Name(); strings.HasPrefix(name, portNote) && !strings.Contains(name, ".") {
+			if _, err := findNoted(name); errors.Is(err, ErrNotRunning) {
+				_ = os.Remove(filepath.Join(home, name))
+			}
+		}
+	}
 }
 
 // Find reads the dev.json in dir or, if dir is empty, that of the stack which was started last.
 func Find(dir string) (info Info, err error) {
 	if dir == "" {
-		home, err := Home()
-		if err != nil {
-			return info, ErrNotRunning
-		}
-		last, err := os.ReadFile(filepath.Join(home, "last-dev"))
-		if err != nil {
-			return info, ErrNotRunning
-		}
-		dir = string(last)
+		return findNoted(lastNote)
 	}
 	content, err := os.ReadFile(Path(dir))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -69,8 +87,42 @@ func Find(dir string) (info Info, err error) {
 	} else if err != nil {
 		return info, err
 	}
+	info.Dir = dir
 	err = json.Unmarshal(content, &info)
 	return info, err
+}
+
+// FindAt reads the dev.json of the stack whose API has an address.
+func FindAt(apiURL string) (Info, error) {
+	host, port := hostAndPort(apiURL)
+	info, err := findNoted(portNote + port)
+	if foundHost, foundPort := hostAndPort(info.APIURL); err == nil && (foundHost != host || foundPort != port) {
+		return Info{}, ErrNotRunning
+	}
+	return info, err
+}
+
+// findNoted reads the dev.json in the folder that a note names.
+func findNoted(note string) (Info, error) {
+	home, err := Home()
+	if err != nil {
+		return Info{}, ErrNotRunning
+	}
+	dir, err := os.ReadFile(filepath.Join(home, note))
+	if err != nil || len(dir) == 0 {
+		return Info{}, ErrNotRunning
+	}
+	return Find(string(dir))
+}
+
+func hostAndPort(address string) (host, port string) {
+	parsed, err := url.Parse(strings.TrimSpace(address))
+	if err != nil {
+		return "", ""
+	} else if strings.EqualFold(parsed.Hostname(), "localhost") {
+		return "127.0.0.1", parsed.Port()
+	}
+	return parsed.Hostname(), parsed.Port()
 }
 
 // WriteFile writes a file that only its owner can read, whole or not at all.

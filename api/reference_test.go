@@ -14,11 +14,12 @@ import (
 
 	"github.com/nightshift-agents/nightshift/api"
 	"github.com/nightshift-agents/nightshift/api/reference"
+	"github.com/nightshift-agents/nightshift/internal/app"
 )
 
 func TestTheTextReferenceCoversEveryOperation(t *testing.T) {
 	answer := httptest.NewRecorder()
-	api.New(api.Options{}).ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/llms.txt", nil))
+	api.New(api.Options{Services: &app.Services{}}).ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/llms.txt", nil))
 	require.Equal(t, http.StatusOK, answer.Code)
 	for path := range api.Document("test").Paths {
 		assert.Contains(t, answer.Body.String(), path)

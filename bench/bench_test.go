@@ -6,11 +6,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/nightshift-agents/nightshift/e2e/harness"
 )
 
 // The figures that do not depend on the machine are asserted. The others only have to be there.
 func TestTheSuitesRunAtASmallSize(t *testing.T) {
 	t.Parallel()
+	harness.SkipIfShort(t)
 	l, err := openLab(options{rounds: 1, turn: time.Millisecond, scale: 0.02})
 	require.NoError(t, err)
 	defer l.close()

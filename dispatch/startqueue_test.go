@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	_ "github.com/nightshift-agents/nightshift/internal/devstack/seeded"
 )
 
 func jobOf(owner core.Owner) core.JobRef {

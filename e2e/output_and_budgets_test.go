@@ -94,6 +94,7 @@ func TestUsageIsSummedBySubjectTenantAgentAndDay(t *testing.T) {
 	ann, bob := p.As(M{"subject": "ann", "tenant_id": "t1"}), p.As(M{"subject": "bob", "tenant_id": "t2"})
 	ann.Run("small", M{"query": "go"})
 	ann.Run("large", M{"query": "go"})
+	harness.AvoidMidnight()
 	day := bob.Run("small", M{"query": "go"}).Text("created_at")[:len(time.DateOnly)]
 
 	sums := func(query, fields string) string {

@@ -90,6 +90,7 @@ func TestAScheduledJobThatCannotRunEndsAndSaysWhy(t *testing.T) {
 			makeDue(t, job)
 		},
 		"limit_reached": func(p harness.Project, user harness.Client, job string) {
+			harness.AvoidMidnight()
 			user.Run("desk", hello)
 			p.Do("PATCH", p.Base, M{"subject_limits": M{"tokens_per_day": 1}}).Want(200)
 			makeDue(t, job)

@@ -110,6 +110,7 @@ func TestEachLimitHoldsForASubjectAndForATenant(t *testing.T) {
 		for limit, value := range map[string]int{"open_jobs": 2, "submits_per_minute": 2, "tokens_per_day": 150} {
 			t.Run(kind+"."+limit, func(t *testing.T) {
 				t.Parallel()
+				harness.AvoidMidnight()
 				p := projectWithLimits(t, M{kind: M{limit: value}})
 				p.Agent("costly", nil, modelAlways(scripted.Turn{Text: "ok", Usage: core.Usage{InputTokens: 90, OutputTokens: 10}}))
 				user, colleague := p.As(M{"subject": "u1", "tenant_id": "a"}), p.As(M{"subject": "u2", "tenant_id": "a"})

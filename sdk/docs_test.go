@@ -50,12 +50,14 @@ const goModule = "github.com/nightshift-agents/nightshift/sdk/go"
 
 func TestThePrintedGoTestsPass(t *testing.T) {
 	t.Parallel()
+	harness.SkipIfShort(t)
 	dependOn(t, "server/dev", "internal/model")
 	testPrintedTests(t, "go")
 }
 
 func TestAScriptStandsInForEveryProvider(t *testing.T) {
 	t.Parallel()
+	harness.SkipIfShort(t)
 	dir, provider := t.TempDir(), harness.Listen(t, nil)
 	for name, content := range map[string]string{
 		"script.yaml":     "- when: hello (.*)\n  replies: [{say: 'scripted ${1}'}]\n",

@@ -20,6 +20,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nightshift-agents/nightshift/e2e/harness"
+	_ "github.com/nightshift-agents/nightshift/internal/devstack/seeded"
 	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
 )

@@ -35,6 +35,7 @@ func TestMain(m *testing.M) {
 
 func newProject(t *testing.T) harness.Project {
 	t.Helper()
+	harness.SkipIfShort(t)
 	require.NoError(t, startStack())
 	return stack.Project(t)
 }
@@ -75,6 +76,7 @@ var languages = []language{{
 
 func TestSDK(t *testing.T) {
 	t.Parallel()
+	harness.SkipIfShort(t)
 	for _, l := range languages {
 		t.Run(l.name, func(t *testing.T) {
 			t.Parallel()

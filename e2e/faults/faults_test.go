@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/nightshift-agents/nightshift/e2e/harness"
 )
 
 // The tests mostly wait, so all three run at once on any machine.
@@ -21,6 +23,7 @@ func TestMain(m *testing.M) {
 
 // endure runs each of some faults once, and requires that the promise holds.
 func endure(t *testing.T, jobs int, only ...string) report {
+	harness.SkipIfShort(t)
 	report, err := run(options{seed: 1, jobs: jobs, rounds: 1, only: only, pause: 12 * time.Second, log: t.Logf})
 	require.NoError(t, err)
 	t.Log(report)
@@ -48,6 +51,7 @@ func TestThePromiseHoldsWithoutTemporalAndAfterRestores(t *testing.T) {
 
 func TestWithoutTheFenceAThawedWorkerRepeatsASideEffect(t *testing.T) {
 	t.Parallel()
+	harness.SkipIfShort(t)
 	report, err := run(options{seed: 1, jobs: 80, rounds: 1, only: []string{"freeze-worker"}, unfenced: true, log: t.Logf})
 	require.NoError(t, err)
 	assert.Contains(t, strings.Join(report.breaches, "\n"), repeated)

@@ -31,7 +31,7 @@ func (s Site) Join(role string, more map[string]string) (p *Process, apiURL stri
 	if err != nil {
 		return nil, "", err
 	}
-	cmd.Path = cmp.Or(s.Program, cmd.Path)
+	cmd.Path = cmp.Or(s.Program, s.Stack.program, cmd.Path)
 	if p, err = Launch(s.Stack.Dir, role, cmd); err != nil {
 		return nil, "", err
 	}

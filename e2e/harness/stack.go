@@ -27,6 +27,9 @@ type Stack struct {
 	args    []string
 	models  *httptest.Server
 	scripts sync.Map
+	// program, if set, is what joins the stack, and server is the one that serves its API: see startShared.
+	program string
+	server  *Process
 }
 
 // Start runs dev with further settings and flags. The default model is openai/default, which says "ok".
@@ -75,6 +78,9 @@ func (s *Stack) Restart() (err error) {
 
 // Close kills the stack and deletes its folder.
 func (s *Stack) Close() {
+	if s.server != nil {
+		s.server.Stop(syscall.SIGKILL)
+	}
 	if s.Process != nil {
 		hurry := time.AfterFunc(10*time.Second, func() { s.Signal(syscall.SIGKILL) })
 		s.Stop(syscall.SIGTERM)

@@ -40,6 +40,7 @@ var answers = map[string]string{
 }
 
 func TestWhatAReleaseStoredIsReadWholeAndItsJobsEnd(t *testing.T) {
+	harness.SkipIfShort(t)
 	folders, err := filepath.Glob("testdata/*")
 	require.NoError(t, err)
 	require.NotEmpty(t, folders)

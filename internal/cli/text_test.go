@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	_ "github.com/nightshift-agents/nightshift/internal/devstack/seeded"
 	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
 )
 

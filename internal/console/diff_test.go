@@ -11,6 +11,7 @@ import (
 
 	"github.com/nightshift-agents/nightshift/internal/app/spec"
 	"github.com/nightshift-agents/nightshift/internal/core"
+	_ "github.com/nightshift-agents/nightshift/internal/devstack/seeded"
 )
 
 func TestADiffHoldsBothTextsWhole(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 
 func TestTheJobsListIsSearchedAndPagedBothWays(t *testing.T) {
 	t.Parallel()
+	harness.AvoidMidnight()
 	b, p := launch(t, "422"), stack.Project(t)
 	long := "an-agent-" + strings.Repeat("with-a-long-name-", 3)[:50]
 	p.Agent(long, nil, inTurn(scripted.Turn{Status: 400, Error: "no"}))

@@ -1,7 +1,6 @@
 package console_test
 
 import (
-	"flag"
 	"html"
 	"io"
 	"net/http"
@@ -20,12 +19,7 @@ var stack *harness.Stack
 
 type M = harness.M
 
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	harness.Main(m, &stack, 6)
-}
+func TestMain(m *testing.M) { harness.Main(m, &stack, 6) }
 
 // visitor is a browser without JavaScript.
 type visitor struct {

@@ -6,6 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	_ "github.com/nightshift-agents/nightshift/internal/devstack/seeded"
 )
 
 func TestPagesGiveEachItemOnceWhileTheListGrows(t *testing.T) {

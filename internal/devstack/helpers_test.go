@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"flag"
 	"io"
 	"log/slog"
 	"os"
@@ -33,7 +34,10 @@ func TestMain(m *testing.M) {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		return
 	}
-	m.Run()
+	// Starting Temporal is too slow for -short.
+	if flag.Parse(); !testing.Short() {
+		m.Run()
+	}
 }
 
 // startProcess runs a stack in a process of its own, and returns a way to kill -9 it.

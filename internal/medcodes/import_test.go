@@ -27,7 +27,7 @@ func editions(t *testing.T, l *Library) []Edition {
 func TestRunningServerSeesNewEdition(t *testing.T) {
 	t.Parallel()
 	pool := newPool(t)
-	importer, server := New(pool, nil), New(pool, nil)
+	importer, server := on("2027-01-02", New(pool, nil)), on("2027-01-02", New(pool, nil))
 	old := write(t, "icd10cm_codes_2026.txt", "A000    Cholera\nB000    Measles\nC000    Mumps\n")
 	require.NoError(t, importer.Import(t.Context(), []string{old}, io.Discard))
 	assert.Empty(t, resolve(t, server, Query{Query: "rubella"}).Codes)

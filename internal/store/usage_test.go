@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/nightshift-agents/nightshift/e2e/harness"
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/devstack/pgtest"
 )
@@ -41,6 +42,7 @@ func (s shop) ran(tenant, subject string, tokens int64) core.Job {
 func TestTodaysTokensIncludeDeletedJobs(t *testing.T) {
 	t.Parallel()
 	s, ctx := newShop(t, pgtest.URL(t), randomKey()), t.Context()
+	harness.AvoidMidnight()
 	require.NoError(t, s.DeleteJob(ctx, s.key, s.ran("a", "u1", 1)))
 	require.NoError(t, s.DeleteSession(ctx, s.key, s.ran("a", "u1", 10).SessionID))
 	s.ran("a", "u1", 100)

@@ -20,6 +20,7 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/cli"
 	"github.com/nightshift-agents/nightshift/internal/cli/manifest"
 	"github.com/nightshift-agents/nightshift/internal/core"
+	_ "github.com/nightshift-agents/nightshift/internal/devstack/seeded"
 )
 
 func parse(text string) *manifest.File {

@@ -145,9 +145,9 @@ func TestProviderFieldsGoBackUnchangedFromAnotherRun(t *testing.T) {
 			`{"id":"c1","type":"function","function":{"name":"refund","arguments":""},"extra_content":` + extra + `}]}}]}`,
 			extra, "messages.2.tool_calls.0.extra_content", "9007199254740993"},
 	} {
-		var calls atomic.Int32
+		var modelCalls atomic.Int32
 		r := newRig(t, http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-			if calls.Add(1) == 1 {
+			if modelCalls.Add(1) == 1 {
 				w.Header().Set("Content-Type", "application/json")
 				_, _ = io.WriteString(w, c.reply)
 				return

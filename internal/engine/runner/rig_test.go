@@ -3,15 +3,12 @@ package runner_test
 import (
 	"bytes"
 	"context"
-	"flag"
 	"io"
-	"log"
 	"log/slog"
 	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -26,12 +23,12 @@ import (
 	sdklog "go.temporal.io/sdk/log"
 	"google.golang.org/protobuf/types/known/durationpb"
 
+	"github.com/nightshift-agents/nightshift/e2e/harness"
 	"github.com/nightshift-agents/nightshift/internal/app"
 	"github.com/nightshift-agents/nightshift/internal/app/jobs"
 	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/config"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/devstack"
 	"github.com/nightshift-agents/nightshift/internal/devstack/postgres"
 	"github.com/nightshift-agents/nightshift/internal/model/scripted"
 	"github.com/nightshift-agents/nightshift/internal/platform/seal"
@@ -43,23 +40,10 @@ import (
 const encryptionKey = "test-keytest-keytest-keytest-keytest-keytest-key"
 
 // stack is the PostgreSQL and Temporal that all tests share. Each has a database and a namespace of its own there.
-var stack *devstack.Stack
+// They are in another process, so that -race need not build Temporal.
+var stack *harness.Stack
 
-func TestMain(m *testing.M) {
-	// The tests mostly wait, so more of them than there are cores can run at once.
-	_ = flag.Set("test.parallel", "6") // the flag exists
-	dir, err := os.MkdirTemp("", "nightshift-runner-")
-	if err != nil {
-		log.Fatal(err)
-	}
-	if stack, err = devstack.Start(context.Background(), devstack.Options{Dir: dir}); err != nil {
-		log.Fatal(err)
-	}
-	code := m.Run()
-	stack.Stop()
-	_ = os.RemoveAll(dir)
-	os.Exit(code)
-}
+func TestMain(m *testing.M) { harness.Main(m, &stack, 6) }
 
 // rig is Nightshift in this process, with one project. Its Service is that of an API with no worker.
 type rig struct {
@@ -98,9 +82,9 @@ func newRigWithoutWorker(t *testing.T, model http.Handler) *rig {
 	t.Cleanup(func() { models.CloseClientConnections(); models.Close() })
 
 	name := "test_" + strings.ReplaceAll(core.NewID().String(), "-", "")
-	database, err := url.Parse(stack.DatabaseURL)
+	database, err := url.Parse(stack.Env["DATABASE_URL"])
 	require.NoError(t, err)
-	require.NoError(t, postgres.CreateDatabase(t.Context(), stack.DatabaseURL, name))
+	require.NoError(t, postgres.CreateDatabase(t.Context(), stack.Env["DATABASE_URL"], name))
 	database.Path = "/" + name
 	r := &rig{t: t, env: config.Env{
 		"NIGHTSHIFT_ENV": "development", "NIGHTSHIFT_ENCRYPTION_KEY": encryptionKey, "NIGHTSHIFT_LOG_LEVEL": "error",

@@ -14,6 +14,7 @@ import (
 
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/devstack/pgtest"
+	_ "github.com/nightshift-agents/nightshift/internal/devstack/seeded"
 	"github.com/nightshift-agents/nightshift/internal/platform/seal"
 	"github.com/nightshift-agents/nightshift/internal/store"
 )

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	_ "github.com/nightshift-agents/nightshift/internal/devstack/seeded"
 	"github.com/nightshift-agents/nightshift/internal/model/scripted"
 )
 

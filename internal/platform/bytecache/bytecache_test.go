@@ -5,6 +5,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"pgregory.net/rapid"
+
+	_ "github.com/nightshift-agents/nightshift/internal/devstack/seeded"
 )
 
 func TestTheCacheKeepsTheNewestValueAndNeverPassesItsLimit(t *testing.T) {

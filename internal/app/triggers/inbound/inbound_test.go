@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	_ "github.com/nightshift-agents/nightshift/internal/devstack/seeded"
 )
 
 var asForm = http.Header{"Content-Type": {"application/x-www-form-urlencoded; charset=utf-8"}}

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"reflect"
 	"slices"
 	"sync"
@@ -123,8 +124,8 @@ func meter(root *jsonschema.Schema, all subschemas) *metered {
 	return m
 }
 
-// validate checks a value whose text has size bytes.
-func (m *metered) validate(value any, size int) (err error) {
+// validate checks valid JSON. It is parsed under the lock, so that a caller who waits holds only its text.
+func (m *metered) validate(text []byte) (err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	defer func() {
@@ -134,6 +135,10 @@ func (m *metered) validate(value any, size int) (err error) {
 			panic(cause)
 		}
 	}()
-	m.left, m.faults = baseSteps+stepsPerByte*size, 0
+	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
+	if err != nil {
+		return err
+	}
+	m.left, m.faults = baseSteps+stepsPerByte*len(text), 0
 	return m.root.Validate(value)
 }

@@ -104,11 +104,7 @@ func validate(source core.Object, text []byte) error {
 	if err != nil {
 		return fmt.Errorf("unusable schema: %s", err.Error())
 	}
-	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
-	if err != nil {
-		return err
-	}
-	return s.validate(value, len(text))
+	return s.validate(text)
 }
 
 // asMismatch turns the library's error into the first fault that it lists.

@@ -166,7 +166,7 @@ func TestProviderFieldsGoBackUnchangedFromAnotherRun(t *testing.T) {
 		require.NoError(t, err)
 		r.await(job.ID, core.Completed)
 		r.await(r.submit("desk", "thanks", job.SessionID).ID, core.Completed)
-		assert.EqualValues(t, 3, calls.Load())
+		assert.EqualValues(t, 3, modelCalls.Load())
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package activities adapts the runner, the sender of deliveries and the schedules to Temporal.
+// Package activities adapts the runner and the sender of deliveries to Temporal.
 package activities
 
 import (
@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/temporal"
 
@@ -23,26 +22,13 @@ type Activities struct {
 	Sender interface {
 		Attempt(ctx context.Context, delivery core.Delivery, workflowID string) (core.DeliveryReport, error)
 	}
-	Schedules interface {
-		Fire(ctx context.Context, id uuid.UUID, now time.Time) (core.Firing, error)
-	}
 }
 
 // RunAgent runs a job until it is final or must wait. As a local activity it returns sooner if the run is long, and leaves it going.
 func (a *Activities) RunAgent(ctx context.Context, req core.RunRequest) (core.Progress, error) {
 	var patience time.Duration
-	switch info := activity.GetInfo(ctx); {
-	case info.IsLocalActivity:
+	if activity.GetInfo(ctx).IsLocalActivity {
 		patience = workflows.LocalPatience
-	case info.HeartbeatTimeout > 0:
-		// Only the workflows on workflows.Format1TaskQueue ask for heartbeats.
-		beating, stop := context.WithCancel(ctx)
-		defer stop()
-		go func() {
-			for core.Sleep(beating, info.HeartbeatTimeout/3) == nil {
-				activity.RecordHeartbeat(ctx)
-			}
-		}()
 	}
 	progress, err := a.Runner.Run(ctx, req, patience)
 	return progress, private(ctx, err)
@@ -80,15 +66,6 @@ func (a *Activities) deliver(ctx context.Context, delivery core.Delivery) (core.
 		NextRetryDelay: core.QuickWait(len(report.Attempts)),
 		Details:        []any{report}, Category: temporal.ApplicationErrorCategoryBenign,
 	})
-}
-
-// StartScheduledJob starts a schedule's run if one is due. firedAt guards against a worker's clock that is behind Temporal's.
-func (a *Activities) StartScheduledJob(ctx context.Context, schedule uuid.UUID, firedAt time.Time) (core.Firing, error) {
-	if now := time.Now(); now.After(firedAt) {
-		firedAt = now
-	}
-	firing, err := a.Schedules.Fire(ctx, schedule, firedAt)
-	return firing, private(ctx, err)
 }
 
 // private logs an error and gives Temporal one that cannot quote anything.

@@ -91,6 +91,9 @@ func (r *Reconciler) reconcileJob(ctx context.Context, job store.DueJob) error {
 	} else if err != nil {
 		return err
 	}
+	if isStranded(described) {
+		return r.replaceWorkflow(ctx, job.ID)
+	}
 	switch described.GetWorkflowExecutionInfo().GetStatus() {
 	case enums.WORKFLOW_EXECUTION_STATUS_RUNNING:
 		if job.Wake {
@@ -115,9 +118,6 @@ func (r *Reconciler) reconcileJob(ctx context.Context, job store.DueJob) error {
 // If the answer is merely on its way, the next attempt gives the same one.
 func (r *Reconciler) retryRunAgent(ctx context.Context, described *workflowservice.DescribeWorkflowExecutionResponse) error {
 	info := described.GetWorkflowExecutionInfo()
-	if info.GetTaskQueue() == workflows.Format1TaskQueue {
-		return nil // heartbeats do this there, and a 0.1.0 worker does not mark the jobs that it holds
-	}
 	for _, pending := range described.GetPendingActivities() {
 		if pending.GetActivityType().GetName() != workflows.RunAgent || pending.GetState() != enums.PENDING_ACTIVITY_STATE_STARTED {
 			continue
@@ -136,6 +136,9 @@ func (r *Reconciler) retryRunAgent(ctx context.Context, described *workflowservi
 
 func (r *Reconciler) reconcileDelivery(ctx context.Context, delivery store.DueDelivery) error {
 	if delivery.Job == nil {
+		if err := r.terminateIfStranded(ctx, workflows.DeliveryID(delivery.Delivery)); err != nil {
+			return err
+		}
 		r.Deliver(delivery.Delivery)
 		return nil
 	}
@@ -143,6 +146,8 @@ func (r *Reconciler) reconcileDelivery(ctx context.Context, delivery store.DueDe
 	switch {
 	case err != nil && !isNotFound(err):
 		return err
+	case isStranded(described):
+		return r.replaceWorkflow(ctx, *delivery.Job)
 	case described.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING:
 		return r.retryRunAgent(ctx, described)
 	}

@@ -61,13 +61,16 @@ func (d *Dispatcher) startAndAwaitClaim(job core.JobRef, owner core.Owner) (paus
 }
 
 func (d *Dispatcher) execute(ctx context.Context, job core.JobRef, reuse enums.WorkflowIdReusePolicy) error {
+	return d.startWorkflow(ctx, job, client.StartWorkflowOptions{WorkflowIDReusePolicy: reuse})
+}
+
+// startWorkflow starts a job's workflow. The options say what happens if it has one already.
+func (d *Dispatcher) startWorkflow(ctx context.Context, job core.JobRef, opts client.StartWorkflowOptions) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	_, err := d.client.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
-		ID: workflows.JobID(job.ID), TaskQueue: workflows.TaskQueue, StaticSummary: job.Agent,
-		WorkflowIDReusePolicy: reuse, WorkflowExecutionErrorWhenAlreadyStarted: true,
-		WorkflowTaskTimeout: workflows.TaskTimeout, EnableEagerStart: true,
-	}, workflows.AgentJob, job)
+	opts.ID, opts.TaskQueue, opts.StaticSummary = workflows.JobID(job.ID), workflows.TaskQueue, job.Agent
+	opts.WorkflowExecutionErrorWhenAlreadyStarted, opts.WorkflowTaskTimeout, opts.EnableEagerStart = true, workflows.TaskTimeout, true
+	_, err := d.client.ExecuteWorkflow(ctx, opts, workflows.AgentJob, job)
 	return err
 }
 

@@ -36,9 +36,7 @@ func (s *Server) startWorker(ctx context.Context, run *Running, engine client.Cl
 		Invoker: tool.Invoker{Webhooks: s.webhooks, MCP: s.mcp, FollowUps: run.Services.Jobs, PublicURL: run.Services.PublicURL}, RetryWindow: s.cfg.ToolRetryWindow,
 		ExpectCallback: sender.Expect, Slots: s.cfg.WorkerSlots,
 	})
-	stopPolling, err := worker.Start(engine, &activities.Activities{
-		Runner: jobs, Sender: sender, Schedules: run.Services.Schedules,
-	}, worker.Options{Grace: s.cfg.ShutdownGrace, OnFatal: run.fail})
+	stopPolling, err := worker.Start(engine, &activities.Activities{Runner: jobs, Sender: sender}, worker.Options{Grace: s.cfg.ShutdownGrace, OnFatal: run.fail})
 	if err != nil {
 		return fmt.Errorf("the worker cannot start: %w", err)
 	}
@@ -59,8 +57,7 @@ func (s *Server) startWorker(ctx context.Context, run *Running, engine client.Cl
 	run.background(func(ctx context.Context) { poll.Every(ctx, retentionEvery, "applying retention", s.Store.Expire) })
 	run.background(func(ctx context.Context) {
 		scheduler.FireSchedules(ctx, s.Store, func(ctx context.Context, id uuid.UUID) error {
-			_, err := run.Services.Schedules.Fire(ctx, id, time.Now())
-			return err
+			return run.Services.Schedules.Fire(ctx, id, time.Now())
 		})
 	})
 	return nil

@@ -2,7 +2,6 @@
 package worker
 
 import (
-	"sync"
 	"time"
 
 	"go.temporal.io/sdk/client"
@@ -24,51 +23,27 @@ type Options struct {
 	OnFatal func(error)
 }
 
-// Start polls Nightshift's task queues until stop is called.
+// Start polls Nightshift's task queue until stop is called.
 func Start(c client.Client, acts *activities.Activities, opts Options) (stop func(), err error) {
-	var started []sdk.Worker
-	stop = func() {
-		var stopping sync.WaitGroup
-		for _, w := range started {
-			stopping.Go(w.Stop)
-		}
-		stopping.Wait()
-	}
-	for _, queue := range []struct {
-		name                             string
-		workflowPollers, activityPollers int
-	}{
+	w := sdk.New(c, workflows.TaskQueue, sdk.Options{
 		// With fewer pollers, a batch would start workflows faster than their tasks can be fetched.
-		{workflows.TaskQueue, 32, 4},
-		{workflows.Format1TaskQueue, 2, 1},
-	} {
-		w := sdk.New(c, queue.name, sdk.Options{
-			MaxConcurrentWorkflowTaskPollers:        queue.workflowPollers,
-			MaxConcurrentActivityTaskPollers:        queue.activityPollers,
-			MaxConcurrentWorkflowTaskExecutionSize:  unlimited,
-			MaxConcurrentActivityExecutionSize:      unlimited,
-			MaxConcurrentLocalActivityExecutionSize: unlimited,
-			// The SDK must not hold back the heartbeats that are still sent on the older queue.
-			MaxHeartbeatThrottleInterval: time.Second,
-			// This is how long a task waits for a dead worker that had its workflow cached.
-			StickyScheduleToStartTimeout: 2 * time.Second,
-			WorkerStopTimeout:            opts.Grace,
-			OnFatalError:                 opts.OnFatal,
-		})
-		RegisterWorkflows(w)
-		w.RegisterActivity(acts)
-		if err := w.Start(); err != nil {
-			stop()
-			return nil, err
-		}
-		started = append(started, w)
-	}
-	return stop, nil
+		MaxConcurrentWorkflowTaskPollers:        32,
+		MaxConcurrentActivityTaskPollers:        4,
+		MaxConcurrentWorkflowTaskExecutionSize:  unlimited,
+		MaxConcurrentActivityExecutionSize:      unlimited,
+		MaxConcurrentLocalActivityExecutionSize: unlimited,
+		// This is how long a task waits for a dead worker that had its workflow cached.
+		StickyScheduleToStartTimeout: 2 * time.Second,
+		WorkerStopTimeout:            opts.Grace,
+		OnFatalError:                 opts.OnFatal,
+	})
+	RegisterWorkflows(w)
+	w.RegisterActivity(acts)
+	return w.Stop, w.Start()
 }
 
 // RegisterWorkflows registers every workflow, on a worker or a replayer.
 func RegisterWorkflows(registry interface{ RegisterWorkflow(any) }) {
 	registry.RegisterWorkflow(workflows.AgentJob)
 	registry.RegisterWorkflow(workflows.Delivery)
-	registry.RegisterWorkflow(workflows.ScheduledRun)
 }

@@ -9,11 +9,10 @@ import (
 
 // The activities, which are the methods of activities.Activities. They are called by name, so that this package links none of their code.
 const (
-	RunAgent          = "RunAgent"
-	endJob            = "EndJob"
-	DeliverCallback   = "DeliverCallback"
-	deliverEvent      = "DeliverEvent"
-	startScheduledJob = "StartScheduledJob"
+	RunAgent        = "RunAgent"
+	endJob          = "EndJob"
+	DeliverCallback = "DeliverCallback"
+	deliverEvent    = "DeliverEvent"
 )
 
 // LocalPatience is how long RunAgent waits for a run as a local activity.

@@ -37,26 +37,18 @@ func deliver(ctx workflow.Context, delivery core.Delivery) core.DeliveryReport {
 	if delivery.Kind == core.EventDelivery {
 		attempt = deliverEvent
 	}
-	if isFormat1(ctx) {
-		return deliverFormat1(ctx, attempt, delivery)
-	}
 	ctx = workflow.WithLocalActivityOptions(ctx, workflow.LocalActivityOptions{
 		StartToCloseTimeout: attemptTimeout, RetryPolicy: new(DeliveryRetries),
 		// Without this, the SDK would allow all attempts together only the time of one.
 		ScheduleToCloseTimeout: 24 * time.Hour,
 	})
-	report, _ := reportOf(ctx, workflow.ExecuteLocalActivity(ctx, attempt, delivery))
-	return report
-}
-
-// reportOf waits for the last attempt, and reports whether that left nothing for a workflow to do.
-func reportOf(ctx workflow.Context, attempts workflow.Future) (report core.DeliveryReport, settled bool) {
-	err := attempts.Get(ctx, &report)
+	var report core.DeliveryReport
+	err := workflow.ExecuteLocalActivity(ctx, attempt, delivery).Get(ctx, &report)
 	if refusal, ok := errors.AsType[*temporal.ApplicationError](err); ok && refusal.Type() == NotDelivered {
 		err = refusal.Details(&report)
 	}
 	if err != nil {
 		report.Status = core.CallbackPending
 	}
-	return report, report.Status != core.CallbackPending || report.Slow()
+	return report
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.temporal.io/sdk/client"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/workflows"
@@ -59,14 +58,11 @@ func TestAFailingCallbackHoldsUpNoEventAndOutlastsACancel(t *testing.T) {
 
 func TestAWorkflowClosesAfterTheQuickAttemptsAtAnEventThatIsStillOwed(t *testing.T) {
 	t.Parallel()
-	for _, queue := range []string{workflows.TaskQueue, workflows.Format1TaskQueue} {
-		w := newWorld(t, owing(core.Delivery{ID: core.NewID(), Kind: core.EventDelivery}))
-		w.SetStartWorkflowOptions(client.StartWorkflowOptions{TaskQueue: queue})
-		w.outcomes[core.EventDelivery], w.answers[core.EventDelivery] = []string{"503"}, []string{"503", "503", "503"}
-		require.NoError(t, w.live())
-		assert.Len(t, w.sentAt[core.EventDelivery], 2, queue)
-		assert.True(t, w.status().Deliveries[core.EventDelivery].Slow(), queue)
-	}
+	w := newWorld(t, owing(core.Delivery{ID: core.NewID(), Kind: core.EventDelivery}))
+	w.outcomes[core.EventDelivery], w.answers[core.EventDelivery] = []string{"503"}, []string{"503", "503", "503"}
+	require.NoError(t, w.live())
+	assert.Len(t, w.sentAt[core.EventDelivery], 2)
+	assert.True(t, w.status().Deliveries[core.EventDelivery].Slow())
 }
 
 func TestADeliveryOnItsOwnKeepsTheSameRules(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/core"
 )
 
-// TaskQueue is the queue that new workflows are started on.
+// TaskQueue is the queue of all workflows. Those in flight are tied to its name.
 const TaskQueue = "nightshift-2"
 
 // TaskTimeout is how long Temporal waits for a worker that died in a workflow task.

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/mock"
 	"github.com/stretchr/testify/require"
 	"go.temporal.io/sdk/activity"
-	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
@@ -36,16 +35,6 @@ func TestOnlyALongRunGetsAnOrdinaryActivity(t *testing.T) {
 	require.NoError(t, w.live())
 	assert.Equal(t, []bool{true, false, true, false, true}, w.local)
 	assert.Equal(t, []int{0, 0, 7, 7, 7}, w.toldSeq, "each run is told the newest step that the workflow has heard of")
-}
-
-func TestAWorkflowOfFormat1RunsNoLocalActivity(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t, waiting(core.ForApproval, time.Hour), owing(callback))
-	w.SetStartWorkflowOptions(client.StartWorkflowOptions{TaskQueue: workflows.Format1TaskQueue})
-	w.SetOnLocalActivityStartedListener(func(info *activity.Info, _ context.Context, _ []any) { t.Error(info.ActivityType.Name) })
-	w.answers[core.CallbackDelivery] = []string{dies, dies, "503", "503", "503"}
-	require.NoError(t, w.live())
-	assert.Len(t, w.sentAt[core.CallbackDelivery], 3)
 }
 
 func TestARunThatFailsIsRetried(t *testing.T) {
@@ -146,15 +135,4 @@ func TestEachSubagentIsStartedOnce(t *testing.T) {
 	require.NoError(t, w.live())
 	assert.Equal(t, []uuid.UUID{a.ID, b.ID}, w.children)
 	assert.Subset(t, workflowIDs, []string{workflows.JobID(a.ID), workflows.JobID(b.ID)})
-}
-
-func TestAScheduledRunReportsItsJob(t *testing.T) {
-	t.Parallel()
-	w, schedule := newWorld(t), core.NewID()
-	w.OnActivity("StartScheduledJob", mock.Anything, schedule, epoch).Return(core.Firing{}, assert.AnError).Once()
-	w.OnActivity("StartScheduledJob", mock.Anything, schedule, epoch).Return(core.Firing{JobID: job.ID}, nil).Once()
-	w.ExecuteWorkflow(workflows.ScheduledRun, schedule)
-	var firing core.Firing
-	require.NoError(t, w.GetWorkflowResult(&firing))
-	assert.Equal(t, job.ID, firing.JobID)
 }

@@ -33,19 +33,14 @@ func (r *jobRun) runAgent(ctx workflow.Context) error {
 	// The run reads PostgreSQL afresh, which covers every signal so far.
 	r.dropSignals()
 	request := core.RunRequest{JobRef: r.job, LastSeq: r.LastSeq}
+	local := workflow.WithLocalActivityOptions(ctx, workflow.LocalActivityOptions{
+		Summary: r.job.Agent, StartToCloseTimeout: 2 * LocalPatience, RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 1},
+	})
+	if err := r.record(ctx, workflow.ExecuteLocalActivity(local, RunAgent, request)); err == nil && r.Stopped() {
+		return nil
+	}
 	// The run enforces timeout_seconds itself, and the reconciler notices an attempt that is lost. This time-out is only a backstop.
 	long := workflow.ActivityOptions{Summary: r.job.Agent, StartToCloseTimeout: 25 * time.Hour, RetryPolicy: persistent}
-
-	if isFormat1(ctx) {
-		long.HeartbeatTimeout = format1Heartbeat
-	} else {
-		local := workflow.WithLocalActivityOptions(ctx, workflow.LocalActivityOptions{
-			Summary: r.job.Agent, StartToCloseTimeout: 2 * LocalPatience, RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 1},
-		})
-		if err := r.record(ctx, workflow.ExecuteLocalActivity(local, RunAgent, request)); err == nil && r.Stopped() {
-			return nil
-		}
-	}
 	return r.record(ctx, workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, long), RunAgent, request))
 }
 

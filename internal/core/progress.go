@@ -1,10 +1,6 @@
 package core
 
-import (
-	"time"
-
-	"github.com/google/uuid"
-)
+import "time"
 
 // The types in this file pass between a workflow and its activities. They enter Temporal's history, so they hold no content.
 
@@ -87,10 +83,4 @@ type JobWait struct {
 	Reason WaitReason `json:"reason" enum:"approval,client_tool,subagents,tool_result,tool_retry,tool_concurrency" doc:"What the job waits for."`
 	Tool   string     `json:"tool,omitempty" doc:"With tool_result, tool_retry and tool_concurrency."`
 	Until  time.Time  `json:"until,omitzero" doc:"When the wait expires, or the call is tried again."`
-}
-
-// Firing is what came of one of a schedule's times: a job, or the reason why there is none.
-type Firing struct {
-	JobID   uuid.UUID `json:"job_id,omitzero"`
-	Skipped string    `json:"skipped,omitempty"`
 }

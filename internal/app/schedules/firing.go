@@ -35,16 +35,16 @@ func (s *Service) Run(ctx context.Context, caller core.Caller, id uuid.UUID) (vi
 
 // Fire starts the run for a schedule's most recent time, unless that has been decided before, and sets when to look next.
 // If it is called twice at once, or dies halfway, the run's receipt prevents a second job.
-func (s *Service) Fire(ctx context.Context, id uuid.UUID, now time.Time) (firing core.Firing, err error) {
+func (s *Service) Fire(ctx context.Context, id uuid.UUID, now time.Time) error {
 	look, err := s.Store.DueSchedule(ctx, id)
 	if core.KindOf(err) == core.NotFound {
-		return core.Firing{Skipped: "the schedule has been deleted"}, nil
+		return nil
 	} else if err != nil {
-		return firing, err
+		return err
 	}
 	times, err := cron.Parse(look.Cron, look.Timezone)
 	if err != nil {
-		return firing, err
+		return err
 	}
 	var next time.Time
 	if !look.Paused {
@@ -52,27 +52,26 @@ func (s *Service) Fire(ctx context.Context, id uuid.UUID, now time.Time) (firing
 	}
 	due, ok := dueRun(look.Schedule, times, now)
 	if !ok || !due.After(look.DecidedFor) {
-		return core.Firing{Skipped: "no run is due"}, s.Store.AdvanceSchedule(ctx, look, "", next)
+		return s.Store.AdvanceSchedule(ctx, look, "", next)
 	}
-	job, err := s.runSchedule(ctx, look.Project, look.Schedule, func(n *core.NewJob) {
+	_, err = s.runSchedule(ctx, look.Project, look.Schedule, func(n *core.NewJob) {
 		// A run that was due before the database was restored may have been made already.
 		n.Receipts, n.MayBeRepeat = []core.Receipt{{Key: core.Digest("schedule", id, due.Unix())}}, due.Before(look.RestoredAt)
 	})
+	var skipped string
 	switch {
-	case err == nil:
-		firing.JobID = job.ID
 	case errors.Is(err, store.ErrStillRunning):
-		firing.Skipped = core.LastRunOpen
+		skipped = core.LastRunOpen
 	case errors.Is(err, store.ErrSubjectDisabled):
-		firing.Skipped = string(core.CodeSubjectDisabled)
-	default:
-		return firing, err
+		skipped = string(core.CodeSubjectDisabled)
+	case err != nil:
+		return err
+	}
+	if skipped != "" {
+		slog.Info("a scheduled run was skipped", "schedule_id", id, "reason", skipped)
 	}
 	look.DecidedFor = due
-	if firing.Skipped != "" {
-		slog.Info("a scheduled run was skipped", "schedule_id", id, "reason", firing.Skipped)
-	}
-	return firing, s.Store.AdvanceSchedule(ctx, look, firing.Skipped, next)
+	return s.Store.AdvanceSchedule(ctx, look, skipped, next)
 }
 
 func (s *Service) runSchedule(ctx context.Context, project uuid.UUID, schedule core.Schedule, adjust func(*core.NewJob)) (_ core.Job, err error) {

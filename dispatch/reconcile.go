@@ -86,7 +86,7 @@ func (r *Reconciler) reconcileJob(ctx context.Context, job store.DueJob) error {
 	described, err := r.describe(ctx, job.ID)
 	if isNotFound(err) {
 		// It was never started, or was lost with Temporal's data. A new workflow goes on from the transcript.
-		r.Start(job.JobRef, core.Owner{Project: job.Project, Tenant: job.Tenant, Subject: job.Subject})
+		r.Start(job.JobRef, queueOwner(job))
 		return nil
 	} else if err != nil {
 		return err
@@ -112,6 +112,15 @@ func (r *Reconciler) reconcileJob(ctx context.Context, job store.DueJob) error {
 		return r.store.StopReconciling(ctx, job.ID)
 	}
 	return r.reconcileFinished(ctx, job.JobRef)
+}
+
+// queueOwner says in whose turn a job's workflow starts. A project's jobs that have ended without one, as cancelled scheduled
+// jobs have, share one turn whatever their subjects, so that they stand in front of no job that has work to do.
+func queueOwner(job store.DueJob) core.Owner {
+	if job.Ended {
+		return core.Owner{Project: job.Project, Subject: "\x00ended"} // no real subject has a NUL
+	}
+	return core.Owner{Project: job.Project, Tenant: job.Tenant, Subject: job.Subject}
 }
 
 // retryRunAgent has Temporal retry a RunAgent that waits for a run that is over. Its worker has died, or its answer was lost.

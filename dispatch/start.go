@@ -14,7 +14,7 @@ import (
 	"github.com/nightshift-agents/nightshift/workflows"
 )
 
-// claimWait is how long a starter waits for a worker to take its job before it goes on to the next.
+// claimWait is how long a starter waits for a worker to take its job, or to find that it cannot, before it goes on to the next.
 const claimWait = 2 * time.Second
 
 // Start starts a job's workflow in its owner's turn. It keeps trying while Temporal is away.

@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/google/uuid"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/nightshift-agents/nightshift/internal/core"
 	_ "github.com/nightshift-agents/nightshift/internal/devstack/seeded"
+	"github.com/nightshift-agents/nightshift/internal/store"
 )
 
 func jobOf(owner core.Owner) core.JobRef {
@@ -49,6 +51,19 @@ func TestABatchTakesOnlyItsOwnStarters(t *testing.T) {
 	q.next(starters[0])
 	next, _ := q.next(starters[1])
 	assert.Equal(t, neighbour, next.owner, "and its next one goes before the rest of the batch")
+}
+
+func TestJobsThatHaveEndedStandInFrontOfNoOther(t *testing.T) {
+	t.Parallel()
+	q, owner := newStartQueue(), core.Owner{Project: core.NewID()}
+	for i := range 600 {
+		cancelled := store.DueJob{JobRef: jobOf(owner), Subject: strconv.Itoa(i), Ended: true}
+		q.push(cancelled.JobRef, queueOwner(cancelled))
+	}
+	job := jobOf(owner)
+	first, ok := q.push(job, owner)
+	assert.True(t, ok)
+	assert.Equal(t, job, first.job)
 }
 
 func TestEveryQueuedJobIsStartedOnce(t *testing.T) {

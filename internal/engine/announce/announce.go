@@ -47,12 +47,19 @@ func (a *Announcer) Announce(changes store.Changes) {
 	for _, job := range changes.Started {
 		a.workflows.Start(job.Ref(), job.Owner())
 	}
+	// A job that ended before its run_at has no workflow to signal.
+	early := map[uuid.UUID]bool{}
 	for _, job := range changes.Ended {
+		if job.RunAt != nil && job.FinishedAt.Before(*job.RunAt) {
+			early[job.ID] = true
+		}
 		telemetry.JobEnded(job)
 		a.bus.Publish(bus.Notice{Job: job.ID, Kind: bus.Changed})
 	}
 	for _, job := range changes.Woken {
-		a.workflows.Wake(job)
+		if !early[job] {
+			a.workflows.Wake(job)
+		}
 	}
 	for _, delivery := range changes.Deliveries {
 		a.workflows.Deliver(delivery)

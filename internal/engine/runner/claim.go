@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
@@ -22,7 +23,19 @@ var (
 var erased = core.Progress{Status: core.Cancelled, ErrorCode: core.CodeCancelled}
 
 // try runs a job if this worker has a slot for it and can claim it. Otherwise it says how the job stands.
+//
+// Whoever started the job's workflow waits for a Claimed notice before it starts the project's next job. So a workflow's first
+// try sends one even if it claims nothing, unless another run has the job or the next try follows at once.
 func (r *Runner) try(req core.RunRequest, reportBy time.Time) (core.Progress, error) {
+	announce := sync.OnceFunc(func() { r.Bus.Publish(bus.Notice{Job: req.ID, Kind: bus.Claimed}) })
+	progress, err := r.runInSlot(req, reportBy, announce)
+	if first := req.LastSeq == 0 && !reportBy.IsZero(); first && !errors.Is(err, errHeld) && !errors.Is(err, errFree) {
+		announce()
+	}
+	return progress, err
+}
+
+func (r *Runner) runInSlot(req core.RunRequest, reportBy time.Time, onClaim func()) (core.Progress, error) {
 	ctx := context.Background()
 	if r.draining.Err() != nil {
 		return waitForWorker(core.Now()), nil
@@ -42,7 +55,7 @@ func (r *Runner) try(req core.RunRequest, reportBy time.Time) (core.Progress, er
 		r.Announcer.Announce(store.Changes{Woken: r.slots.free(req.ID)})
 	}()
 
-	progress, err := r.claimAndRun(ctx, req, reportBy)
+	progress, err := r.claimAndRun(ctx, req, reportBy, onClaim)
 	switch {
 	case err == nil:
 		return progress, nil
@@ -58,7 +71,7 @@ func (r *Runner) try(req core.RunRequest, reportBy time.Time) (core.Progress, er
 	return core.Progress{}, err
 }
 
-func (r *Runner) claimAndRun(ctx context.Context, req core.RunRequest, reportBy time.Time) (_ core.Progress, err error) {
+func (r *Runner) claimAndRun(ctx context.Context, req core.RunRequest, reportBy time.Time, onClaim func()) (_ core.Progress, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
@@ -82,7 +95,7 @@ func (r *Runner) claimAndRun(ctx context.Context, req core.RunRequest, reportBy 
 		return core.Progress{}, store.ErrRestored
 	}
 	r.slots.assign(req.ID, claim.Job.Owner())
-	r.Bus.Publish(bus.Notice{Job: req.ID, Kind: bus.Claimed})
+	onClaim()
 	return newJob(r, claim, claimedAt).run(ctx, claim.History, notices, reportBy)
 }
 
@@ -125,8 +138,6 @@ func (r *Runner) progressOf(ctx context.Context, seen store.Inspection) (core.Pr
 	case seen.Held:
 		return core.Progress{}, errHeld
 	case seen.BehindEarlierTurn:
-		// The next job of its project may start now.
-		r.Bus.Publish(bus.Notice{Job: seen.Job.ID, Kind: bus.Claimed})
 		return core.Progress{Status: core.Queued, Wait: &core.Wait{Reason: core.ForTurn}}, nil
 	}
 	return core.Progress{}, errFree

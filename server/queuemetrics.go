@@ -17,6 +17,7 @@ var (
 	databaseUp   = prometheus.NewDesc("nightshift_database_up", "Whether this process could read the queue from PostgreSQL.", nil, nil)
 	openJobs     = prometheus.NewDesc("nightshift_jobs_open", "Jobs that have not ended.", []string{"status"}, nil)
 	oldestQueued = prometheus.NewDesc("nightshift_oldest_queued_job_seconds", "Age of the oldest job that no worker has taken.", nil, nil)
+	overdue      = prometheus.NewDesc("nightshift_overdue_seconds", "How long ago the most overdue schedule, or job with a run_at, should have started.", []string{"kind"}, nil)
 	owed         = prometheus.NewDesc("nightshift_deliveries_owed", "Callbacks and project events that are still to be sent.", nil, nil)
 	failingTools = prometheus.NewDesc("nightshift_tools_failing", "Webhook tools whose latest calls all failed.", nil, nil)
 )
@@ -25,7 +26,7 @@ var (
 type queueMetrics struct{ store *store.Store }
 
 func (queueMetrics) Describe(out chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{databaseUp, openJobs, oldestQueued, owed, failingTools} {
+	for _, desc := range []*prometheus.Desc{databaseUp, openJobs, oldestQueued, overdue, owed, failingTools} {
 		out <- desc
 	}
 }
@@ -47,6 +48,8 @@ func (m queueMetrics) Collect(out chan<- prometheus.Metric) {
 	gauge(openJobs, float64(queue.Running), string(core.Running))
 	gauge(openJobs, float64(queue.Waiting), string(core.Waiting))
 	gauge(oldestQueued, queue.OldestQueued.Seconds())
+	gauge(overdue, queue.OverdueSchedule.Seconds(), "schedule")
+	gauge(overdue, queue.OverdueJob.Seconds(), "run_at")
 	gauge(owed, float64(queue.Owed))
 	gauge(failingTools, float64(queue.FailingTools))
 }

@@ -26,6 +26,22 @@ groups:
           summary: A job has waited over five minutes for a worker.
           description: Check that workers run and reach Temporal. If they are busy, add more.
 
+      - alert: NightshiftSchedulesOverdue
+        expr: max(nightshift_overdue_seconds{kind="schedule"}) > 120 or sum(rate(nightshift_schedule_errors_total[2m])) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: A schedule's run is due, and has not started.
+          description: Check that a worker runs, and its log. A run that is an hour late is dropped.
+
+      - alert: NightshiftLaterRunsOverdue
+        expr: max(nightshift_overdue_seconds{kind="run_at"}) > 300
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A job is still scheduled over five minutes after its run_at.
+          description: Its project's backlog is full, or its subject or tenant is at open_jobs. GET /v1/agents/jobs?status=scheduled lists it first.
+
       - alert: NightshiftTemporalUnreachable
         expr: sum by (instance) (rate(temporal_request_failure_total{status_code=~"UNAVAILABLE|DEADLINE_EXCEEDED|UNAUTHENTICATED|PERMISSION_DENIED|RESOURCE_EXHAUSTED"}[2m])) > 0
         for: 5m

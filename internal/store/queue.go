@@ -14,8 +14,10 @@ type Queue struct {
 	Scheduled, Queued, Running, Waiting int
 	// OldestQueued leaves out turns that wait for an earlier one.
 	OldestQueued time.Duration
-	Owed         int
-	FailingTools int
+	// OverdueSchedule and OverdueJob say how long ago the most overdue schedule, and job with a run_at, should have started.
+	OverdueSchedule, OverdueJob time.Duration
+	Owed                        int
+	FailingTools                int
 }
 
 // Queue reads the state of the queue. Every unfinished job that is not scheduled has a due_at, whose index is small.
@@ -23,8 +25,11 @@ func (s *Store) Queue(ctx context.Context) (q Queue, err error) {
 	err = s.pool.QueryRow(ctx, `
 		SELECT count(*) FILTER (WHERE status = 'queued'), count(*) FILTER (WHERE status = 'running'), count(*) FILTER (WHERE status = 'waiting'),
 			coalesce(now() - min(coalesce(run_at, created_at)) FILTER (WHERE status = 'queued' AND attempt = 0), '0'),
-			(SELECT count(*) FROM outbox), (SELECT count(*) FROM tool_failures WHERE failures >= $1), (SELECT count(*) FROM jobs WHERE status = 'scheduled')
-		FROM jobs WHERE due_at IS NOT NULL`, failingAfter).Scan(&q.Queued, &q.Running, &q.Waiting, &q.OldestQueued, &q.Owed, &q.FailingTools, &q.Scheduled)
+			(SELECT count(*) FROM outbox), (SELECT count(*) FROM tool_failures WHERE failures >= $1), (SELECT count(*) FROM jobs WHERE status = 'scheduled'),
+			coalesce((SELECT now() - min(due_at) FROM schedules WHERE due_at < now()), '0'),
+			coalesce((SELECT now() - min(greatest(run_at, created_at)) FROM jobs WHERE status = 'scheduled' AND run_at < now()), '0')
+		FROM jobs WHERE due_at IS NOT NULL`, failingAfter).
+		Scan(&q.Queued, &q.Running, &q.Waiting, &q.OldestQueued, &q.Owed, &q.FailingTools, &q.Scheduled, &q.OverdueSchedule, &q.OverdueJob)
 	return q, err
 }
 

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/nightshift-agents/nightshift/internal/platform/poll"
+	"github.com/nightshift-agents/nightshift/internal/platform/telemetry"
 	"github.com/nightshift-agents/nightshift/internal/store"
 )
 
@@ -23,7 +24,15 @@ const (
 
 // FireSchedules calls fire for each schedule as it comes due, until ctx ends.
 func FireSchedules(ctx context.Context, db *store.Store, fire func(context.Context, uuid.UUID) error) {
-	run(ctx, "firing schedules", schedulesAtOnce, fire, func(ctx context.Context) ([]uuid.UUID, error) { return db.TakeDueSchedules(ctx, batch) })
+	// Taking a schedule moves its due time, so one that keeps failing never looks overdue. It is counted instead.
+	counted := func(ctx context.Context, id uuid.UUID) error {
+		err := fire(ctx, id)
+		if err != nil {
+			telemetry.ScheduleFailed()
+		}
+		return err
+	}
+	run(ctx, "firing schedules", schedulesAtOnce, counted, func(ctx context.Context) ([]uuid.UUID, error) { return db.TakeDueSchedules(ctx, batch) })
 }
 
 // StartJobs calls start for each job as its run_at comes, until ctx ends.

@@ -30,6 +30,7 @@ var (
 	modelTokens   = counter("model_tokens_total", "Tokens used.", "model", "direction")
 	toolDuration  = histogram("tool_call_duration_seconds", "Tool calls, their retries included.", "kind", "outcome")
 	deliveries    = counter("delivery_attempts_total", "Attempts at callbacks and project events.", "kind", "outcome")
+	scheduleFails = counter("schedule_errors_total", "Times that a worker could not start a schedule's run, which it then tries again.").WithLabelValues()
 	httpDuration  = histogram("http_request_duration_seconds", "API requests.", "method", "route", "status")
 )
 
@@ -90,6 +91,9 @@ func DeliveryAttempted(kind core.DeliveryKind, status core.CallbackStatus) {
 	}
 	deliveries.WithLabelValues(string(kind), label).Inc()
 }
+
+// ScheduleFailed counts an error in starting a schedule's run.
+func ScheduleFailed() { scheduleFails.Inc() }
 
 // RequestServed records an API request by its route's pattern, never its path.
 func RequestServed(method, route string, status int, took time.Duration) {

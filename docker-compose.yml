@@ -138,8 +138,11 @@ services:
     command:
       - |
         for try in $$(seq 60); do
-          temporal operator namespace describe --namespace nightshift && exit
-          temporal operator namespace create --namespace nightshift --retention 168h || sleep 2
+          temporal operator namespace describe --namespace nightshift ||
+            temporal operator namespace create --namespace nightshift --retention 168h
+          temporal operator search-attribute create --namespace nightshift \
+            --name NightshiftProject --type Keyword --name NightshiftAgent --type Keyword --name NightshiftSource --type Keyword && exit
+          sleep 2
         done
         exit 1
     networks: [backend]

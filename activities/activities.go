@@ -3,7 +3,7 @@ package activities
 
 import (
 	"context"
-	"strings"
+	"fmt"
 	"time"
 
 	"go.temporal.io/sdk/activity"
@@ -60,10 +60,12 @@ func (a *Activities) deliver(ctx context.Context, delivery core.Delivery) (core.
 	if err != nil || report.Status == "" || report.Status == core.CallbackDelivered {
 		return report, private(ctx, err)
 	}
-	// Temporal keeps only the last failure, so each one lists all attempts so far.
-	return report, temporal.NewApplicationErrorWithOptions(strings.Join(report.Attempts, "; "), workflows.NotDelivered, temporal.ApplicationErrorOptions{
-		NonRetryable:   report.Status == core.CallbackFailed || report.Slow(),
-		NextRetryDelay: core.QuickWait(len(report.Attempts)),
+	made := len(report.Attempts)
+	outcome := fmt.Sprintf("attempt %d: %s", made, report.Attempts[made-1])
+	return report, temporal.NewApplicationErrorWithOptions(outcome, workflows.NotDelivered, temporal.ApplicationErrorOptions{
+		// The workflow itself waits after the first attempt, so that its history shows that attempt.
+		NonRetryable:   report.Status == core.CallbackFailed || report.Slow() || made == 1,
+		NextRetryDelay: core.QuickWait(made),
 		Details:        []any{report}, Category: temporal.ApplicationErrorCategoryBenign,
 	})
 }

@@ -59,9 +59,6 @@ func (d *Dispatcher) Describe(ctx context.Context, job core.Job) (view.Workflow,
 		out.Phase = "done"
 	case inTask && job.Status.Final():
 		out.Phase = "delivering"
-		if job.Callback != nil && job.Callback.Status == core.CallbackPending {
-			out.PendingActivity, out.Attempt = new(workflows.DeliverCallback), new(job.Callback.Attempts+1)
-		}
 	case inTask:
 		out.Phase, out.PendingActivity, out.Attempt = "running", new(workflows.RunAgent), new(int(task.GetAttempt()))
 	default:
@@ -69,6 +66,9 @@ func (d *Dispatcher) Describe(ctx context.Context, job core.Job) (view.Workflow,
 		if out.Phase = status.Phase; status.Phase == "waiting" {
 			out.WaitingFor = status.Wait.Reason
 		}
+	}
+	if out.Phase == "delivering" && job.Callback != nil && job.Callback.Status == core.CallbackPending {
+		out.PendingActivity, out.Attempt = new(workflows.DeliverCallback), new(job.Callback.Attempts+1)
 	}
 	return out, nil
 }

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -50,6 +51,8 @@ type Dispatcher struct {
 	calls  chan struct{}
 	starts *startQueue
 	pacer  pacer
+	// plainUntil is when search attributes are next tried, in Unix nanoseconds.
+	plainUntil atomic.Int64
 }
 
 // New returns a dispatcher that works until life ends.

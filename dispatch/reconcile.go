@@ -86,7 +86,7 @@ func (r *Reconciler) reconcileJob(ctx context.Context, job store.DueJob) error {
 	described, err := r.describe(ctx, job.ID)
 	if isNotFound(err) {
 		// It was never started, or was lost with Temporal's data. A new workflow goes on from the transcript.
-		r.Start(job.JobRef, queueOwner(job))
+		r.Start(job.JobRef, queueOwner(job), job.Source)
 		return nil
 	} else if err != nil {
 		return err

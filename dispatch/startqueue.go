@@ -27,16 +27,17 @@ type startQueue struct {
 }
 
 type projectQueue struct {
-	waiting map[core.Owner][]core.JobRef
+	waiting map[core.Owner][]start
 	// starters counts the goroutines that are starting a job or pausing after one, and byOwner says for whom.
 	starters int
 	byOwner  core.Tally[core.Owner]
 }
 
-// start is a job that a starter has taken.
+// start is a job that needs a workflow.
 type start struct {
-	job   core.JobRef
-	owner core.Owner
+	job    core.JobRef
+	owner  core.Owner
+	source core.Source
 }
 
 func newStartQueue() *startQueue {
@@ -44,7 +45,7 @@ func newStartQueue() *startQueue {
 }
 
 // push queues a job. If its project has room for another starter, it returns that starter's first job.
-func (q *startQueue) push(job core.JobRef, owner core.Owner) (start, bool) {
+func (q *startQueue) push(job core.JobRef, owner core.Owner, source core.Source) (start, bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.jobs[job.ID] {
@@ -52,10 +53,10 @@ func (q *startQueue) push(job core.JobRef, owner core.Owner) (start, bool) {
 	}
 	own := q.projects[job.Project]
 	if own == nil {
-		own = &projectQueue{waiting: map[core.Owner][]core.JobRef{}, byOwner: core.Tally[core.Owner]{}}
+		own = &projectQueue{waiting: map[core.Owner][]start{}, byOwner: core.Tally[core.Owner]{}}
 		q.projects[job.Project] = own
 	}
-	q.jobs[job.ID], own.waiting[owner] = true, append(own.waiting[owner], job)
+	q.jobs[job.ID], own.waiting[owner] = true, append(own.waiting[owner], start{job, owner, source})
 	return own.take()
 }
 
@@ -80,8 +81,8 @@ func (p *projectQueue) take() (next start, ok bool) {
 	}
 	for owner, jobs := range p.waiting {
 		// Ids are in the order of time.
-		if !ok || cmp.Or(p.byOwner[owner]-p.byOwner[next.owner], bytes.Compare(jobs[0].ID[:], next.job.ID[:])) < 0 {
-			next, ok = start{jobs[0], owner}, true
+		if !ok || cmp.Or(p.byOwner[owner]-p.byOwner[next.owner], bytes.Compare(jobs[0].job.ID[:], next.job.ID[:])) < 0 {
+			next, ok = jobs[0], true
 		}
 	}
 	if !ok || p.starters >= startsPerProject && p.byOwner[next.owner] > 0 {

@@ -23,7 +23,7 @@ func TestABatchTakesOnlyItsOwnStarters(t *testing.T) {
 	q, batch := newStartQueue(), core.Owner{Project: core.NewID(), Subject: "flooder"}
 	var starters []start
 	for range 1000 {
-		if first, ok := q.push(jobOf(batch), batch); ok {
+		if first, ok := q.push(jobOf(batch), batch, core.FromAPI); ok {
 			starters = append(starters, first)
 		}
 	}
@@ -31,10 +31,10 @@ func TestABatchTakesOnlyItsOwnStarters(t *testing.T) {
 
 	other := core.Owner{Project: core.NewID()}
 	job := jobOf(other)
-	first, ok := q.push(job, other)
+	first, ok := q.push(job, other, core.FromAPI)
 	assert.True(t, ok)
 	assert.Equal(t, job, first.job)
-	_, ok = q.push(job, other)
+	_, ok = q.push(job, other, core.FromAPI)
 	assert.False(t, ok, "a job is not queued twice")
 	assert.Equal(t, batches{map[uuid.UUID]bool{batch.Project: true}, map[core.Owner]bool{batch: true}}, q.batches())
 	assert.True(t, q.has(job.ID))
@@ -45,9 +45,9 @@ func TestABatchTakesOnlyItsOwnStarters(t *testing.T) {
 	assert.NotContains(t, q.projects, job.Project)
 
 	neighbour := core.Owner{Project: batch.Project, Subject: "neighbour"}
-	_, ok = q.push(jobOf(neighbour), neighbour)
+	_, ok = q.push(jobOf(neighbour), neighbour, core.FromAPI)
 	assert.True(t, ok, "another subject's job starts at once")
-	q.push(jobOf(neighbour), neighbour)
+	q.push(jobOf(neighbour), neighbour, core.FromAPI)
 	q.next(starters[0])
 	next, _ := q.next(starters[1])
 	assert.Equal(t, neighbour, next.owner, "and its next one goes before the rest of the batch")
@@ -58,10 +58,10 @@ func TestJobsThatHaveEndedStandInFrontOfNoOther(t *testing.T) {
 	q, owner := newStartQueue(), core.Owner{Project: core.NewID()}
 	for i := range 600 {
 		cancelled := store.DueJob{JobRef: jobOf(owner), Subject: strconv.Itoa(i), Ended: true}
-		q.push(cancelled.JobRef, queueOwner(cancelled))
+		q.push(cancelled.JobRef, queueOwner(cancelled), core.FromAPI)
 	}
 	job := jobOf(owner)
-	first, ok := q.push(job, owner)
+	first, ok := q.push(job, owner, core.FromAPI)
 	assert.True(t, ok)
 	assert.Equal(t, job, first.job)
 }
@@ -83,7 +83,7 @@ func TestEveryQueuedJobIsStartedOnce(t *testing.T) {
 				owner := core.Owner{Project: project, Subject: rapid.StringMatching("[a-z]?").Draw(t, "subject")}
 				job := jobOf(owner)
 				pushed = append(pushed, job.ID)
-				took(q.push(job, owner))
+				took(q.push(job, owner, core.FromAPI))
 				continue
 			}
 			i := rapid.IntRange(0, len(starters)-1).Draw(t, "starter")

@@ -10,7 +10,6 @@ import (
 	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 
-	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/workflows"
 )
 
@@ -25,13 +24,7 @@ func isStranded(described *workflowservice.DescribeWorkflowExecutionResponse) bo
 // replaceWorkflow gives a job a new workflow, which goes on from the transcript. Temporal ends the old one in the same step,
 // so no reconciler finds the job's workflow terminated.
 func (d *Dispatcher) replaceWorkflow(ctx context.Context, job uuid.UUID) error {
-	seen, err := d.store.Inspect(ctx, job)
-	if core.KindOf(err) == core.NotFound {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return d.startWorkflow(ctx, seen.Job.Ref(), client.StartWorkflowOptions{WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_TERMINATE_EXISTING})
+	return d.restart(ctx, job, client.StartWorkflowOptions{WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_TERMINATE_EXISTING})
 }
 
 // terminateIfStranded makes way for a new workflow with the same id.

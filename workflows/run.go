@@ -83,6 +83,7 @@ func (r *jobRun) startSubagents(ctx workflow.Context) {
 			WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE,
 			ParentClosePolicy:     enums.PARENT_CLOSE_POLICY_ABANDON,
 			StaticSummary:         child.Agent,
+			TypedSearchAttributes: childAttributes(ctx, child),
 		}), AgentJob, child).GetChildWorkflowExecution())
 	}
 	for _, start := range starting {

@@ -24,8 +24,13 @@ var scenarios = map[string]func(recorder) string{
 		r.answers(scripted.Turn{Text: "done", Delay: workflows.LocalPatience + time.Second})
 		return "job-" + r.submit()
 	},
-	"callback-retries": func(r recorder) string { r.refunds(nil); return "job-" + r.submit(503, 429) },
-	"callback-failed":  func(r recorder) string { r.refunds(nil); return "job-" + r.submit(503, 503, 503) },
+	"callback-retries":        func(r recorder) string { r.refunds(nil); return "job-" + r.submit(503, 429) },
+	"callback-failed":         func(r recorder) string { r.refunds(nil); return "job-" + r.submit(503, 503, 503) },
+	"callback-attempts-apart": func(r recorder) string { r.refunds(nil); return "job-" + r.submit(503, 429) },
+	"subagent-with-attributes": func(r recorder) string {
+		r.Agent("desk", M{"subagents": []string{"assistant"}}, harness.CallThenRelay("assistant", `{"query":"look it up"}`))
+		return "job-" + r.submit()
+	},
 	"failure": func(r recorder) string {
 		r.answers(scripted.Turn{Status: 401})
 		return "job-" + r.submit()

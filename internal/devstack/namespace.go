@@ -1,11 +1,14 @@
 package devstack
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/operatorservice/v1"
 	"go.temporal.io/api/taskqueue/v1"
 	"go.temporal.io/api/workflowservice/v1"
 	"google.golang.org/grpc"
@@ -22,7 +25,7 @@ const (
 )
 
 // prepareNamespace registers the namespace if need be, and waits until the services behind the frontend know it.
-func prepareNamespace(ctx context.Context, address string) error {
+func prepareNamespace(ctx context.Context, address string, keywords []string) error {
 	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
 	if err != nil {
 		return err
@@ -43,8 +46,26 @@ func prepareNamespace(ctx context.Context, address string) error {
 			TaskQueue:     &taskqueue.TaskQueue{Name: "readiness"},
 			TaskQueueType: enums.TASK_QUEUE_TYPE_WORKFLOW,
 		})
-		return err
+		if err != nil || len(keywords) == 0 {
+			return err
+		}
+		return addKeywords(ctx, conn, keywords)
 	})
+}
+
+// addKeywords adds the search attributes that the namespace lacks. It fails until the server's cache has them.
+func addKeywords(ctx context.Context, conn *grpc.ClientConn, keywords []string) error {
+	count := &workflowservice.CountWorkflowExecutionsRequest{Namespace: namespace, Query: strings.Join(keywords, " = 'x' AND ") + " = 'x'"}
+	_, unknown := workflowservice.NewWorkflowServiceClient(conn).CountWorkflowExecutions(ctx, count)
+	if unknown == nil {
+		return nil
+	}
+	add := &operatorservice.AddSearchAttributesRequest{Namespace: namespace, SearchAttributes: map[string]enums.IndexedValueType{}}
+	for _, name := range keywords {
+		add.SearchAttributes[name] = enums.INDEXED_VALUE_TYPE_KEYWORD
+	}
+	_, err := operatorservice.NewOperatorServiceClient(conn).AddSearchAttributes(ctx, add)
+	return cmp.Or(err, unknown)
 }
 
 // await repeats probe until it succeeds.

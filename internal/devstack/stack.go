@@ -20,6 +20,8 @@ type Options struct {
 	Dir string
 	// UI also serves Temporal UI.
 	UI bool
+	// Keywords names the search attributes that the namespace gets.
+	Keywords []string
 }
 
 // Stack is a running PostgreSQL and Temporal.
@@ -59,7 +61,7 @@ func (s *Stack) start(ctx context.Context, opts Options) error {
 	}
 	s.DatabaseURL = pg.URL(database)
 
-	server, err := StartTemporal(ctx, TemporalOptions{PostgresURL: s.DatabaseURL, Dir: opts.Dir, UI: opts.UI})
+	server, err := StartTemporal(ctx, TemporalOptions{PostgresURL: s.DatabaseURL, Dir: opts.Dir, UI: opts.UI, Keywords: opts.Keywords})
 	if err != nil {
 		return err
 	}

@@ -26,6 +26,8 @@ type TemporalOptions struct {
 	Port int
 	// UI also serves Temporal UI.
 	UI bool
+	// Keywords names the search attributes that the namespace gets.
+	Keywords []string
 }
 
 // Temporal is a Temporal server running in this process.
@@ -93,7 +95,7 @@ func (t *Temporal) start(ctx context.Context, opts TemporalOptions) error {
 		return err
 	}
 	t.running.add(func() { _ = server.Stop() })
-	if err := prepareNamespace(ctx, t.Address); err != nil {
+	if err := prepareNamespace(ctx, t.Address, opts.Keywords); err != nil {
 		return fmt.Errorf("%w; see %s", err, logPath)
 	}
 	if opts.UI {

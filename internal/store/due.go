@@ -28,6 +28,7 @@ const (
 type DueJob struct {
 	core.JobRef
 	Tenant, Subject string
+	Source          core.Source
 	// Wake says that the workflow is owed a signal, and Held that a run holds the job.
 	Wake, Held bool
 	Ended      bool
@@ -41,7 +42,7 @@ func (s *Store) TakeDueJobs(ctx context.Context, limit int) ([]DueJob, error) {
 			WHEN attempt = 0 THEN $3::interval / 2
 			ELSE least(greatest((now() - coalesce(run_at, created_at)) / 4, $3), $4) END
 		WHERE id IN (SELECT id FROM jobs WHERE due_at <= now() ORDER BY due_at LIMIT $1 FOR NO KEY UPDATE SKIP LOCKED)
-		RETURNING id, project_id, agent, coalesce(tenant_id, ''), coalesce(subject, ''), wake, worker_id IS NOT NULL, finished_at IS NOT NULL`,
+		RETURNING id, project_id, agent, coalesce(tenant_id, ''), coalesce(subject, ''), source, wake, worker_id IS NOT NULL, finished_at IS NOT NULL`,
 		limit, firstLook, nextLook, latestLook) // the error comes back through rows
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[DueJob])
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/config"
 	"github.com/nightshift-agents/nightshift/internal/devstack"
 	"github.com/nightshift-agents/nightshift/server"
+	"github.com/nightshift-agents/nightshift/workflows"
 )
 
 // Options says where and how a stack runs.
@@ -80,7 +81,7 @@ func Start(ctx context.Context, opts Options) (_ *Stack, err error) {
 		return nil, err
 	}
 	s := &Stack{opts: opts, model: model}
-	if s.embedded, err = devstack.Start(ctx, devstack.Options{Dir: opts.Dir, UI: opts.UI}); err != nil {
+	if s.embedded, err = devstack.Start(ctx, devstack.Options{Dir: opts.Dir, UI: opts.UI, Keywords: workflows.SearchAttributeNames}); err != nil {
 		return nil, err
 	}
 	// The folder is now ours, so a dev.json in it was left by a stack that was killed.

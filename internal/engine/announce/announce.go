@@ -13,7 +13,7 @@ import (
 // Workflows starts and signals workflows. Its methods do not wait, and may fail silently,
 // because the transaction also left a row that the reconciler acts on.
 type Workflows interface {
-	Start(job core.JobRef, owner core.Owner)
+	Start(job core.JobRef, owner core.Owner, source core.Source)
 	Wake(job uuid.UUID)
 	Deliver(delivery core.Delivery)
 }
@@ -41,11 +41,11 @@ func (a *Announcer) Announce(changes store.Changes) {
 		telemetry.JobAccepted(job.Source)
 		// A subagent's workflow is started by its parent's, and a scheduled job's when it is due.
 		if job.ParentJobID == nil && job.Status != core.Scheduled {
-			a.workflows.Start(job.Ref(), job.Owner())
+			a.workflows.Start(job.Ref(), job.Owner(), job.Source)
 		}
 	}
 	for _, job := range changes.Started {
-		a.workflows.Start(job.Ref(), job.Owner())
+		a.workflows.Start(job.Ref(), job.Owner(), job.Source)
 	}
 	// A job that ended before its run_at has no workflow to signal.
 	early := map[uuid.UUID]bool{}

@@ -38,7 +38,7 @@ func TestAWorkerThatTakesOverGoesOnFromTheAttemptsInTheLog(t *testing.T) {
 func TestAttemptsThatWereNeverMadeLeaveTheCallbackPending(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, owing(callback))
-	w.answers[core.CallbackDelivery] = []string{"503", dies, dies}
+	w.answers[core.CallbackDelivery] = []string{"503", dies, dies, dies}
 	require.NoError(t, w.live())
 	assert.Equal(t, core.CallbackPending, w.status().Deliveries[core.CallbackDelivery].Status)
 }

@@ -19,7 +19,7 @@ import (
 
 // timeline lists the callback attempts and the timers of a job's workflow, once it has closed.
 func timeline(t *testing.T, job string) (shown []string) {
-	events := temporalOf(t, stack.Env).GetWorkflowHistory(t.Context(), workflows.JobID(job), "", true, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
+	events := temporalOf(t, stack.Env).GetWorkflowHistory(t.Context(), workflows.JobIDPrefix+job, "", true, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
 	for events.HasNext() {
 		event, err := events.Next()
 		require.NoError(t, err)
@@ -64,7 +64,7 @@ func TestJobsAndTheirSubagentsAreFoundByProjectAgentAndSource(t *testing.T) {
 			return len(found.GetExecutions()) > 0
 		})
 		require.Len(t, found.GetExecutions(), 1)
-		assert.Equal(t, workflows.JobID(job), found.GetExecutions()[0].GetExecution().GetWorkflowId())
+		assert.Equal(t, workflows.JobIDPrefix+job, found.GetExecutions()[0].GetExecution().GetWorkflowId())
 	}
 }
 

@@ -35,7 +35,7 @@ func TestWhatAScheduleDoesWhenAWorkerLooksAtIt(t *testing.T) {
 	known := []uuid.UUID{}
 	fire := func(days int, late time.Duration) (started uuid.UUID) {
 		require.NoError(t, r.Schedules.Fire(t.Context(), schedule.ID, today.AddDate(0, 0, days).Add(late)))
-		open, _, err := r.Store.ScheduleRuns(t.Context(), schedule.ID)
+		open, _, err := r.Jobs.Store.ScheduleRuns(t.Context(), schedule.ID)
 		require.NoError(t, err)
 		if open != nil && !slices.Contains(known, *open) {
 			started, known = *open, append(known, *open)

@@ -21,16 +21,16 @@ func TestAJobThatIsNotClaimedFreesItsStarter(t *testing.T) {
 	t.Parallel()
 	r := newRigWithoutWorker(t, http.NotFoundHandler())
 	notices := bus.New(r.pool, r.keys)
-	lease, err := liveness.Acquire(t.Context(), r.Store)
+	lease, err := liveness.Acquire(t.Context(), r.Jobs.Store)
 	require.NoError(t, err)
 	go lease.Keep(t.Context())
 	worker := func(slots int) *runner.Runner {
-		return runner.New(runner.Options{Store: r.Store, Bus: notices, Announcer: announce.New(notices, nil), Lease: lease, Slots: slots})
+		return runner.New(runner.Options{Store: r.Jobs.Store, Bus: notices, Announcer: announce.New(notices, nil), Lease: lease, Slots: slots})
 	}
 	draining := worker(10)
 	draining.Drain()
 	open, ended := r.submit("assistant", "hi", uuid.Nil), r.submit("assistant", "hi", uuid.Nil)
-	_, err = r.Store.End(t.Context(), ended.ID, core.Failf(core.CodeCancelled, "cancelled"))
+	_, err = r.Jobs.Store.End(t.Context(), ended.ID, core.Failf(core.CodeCancelled, "cancelled"))
 	require.NoError(t, err)
 
 	for name, c := range map[string]struct {

@@ -70,7 +70,7 @@ func (p *pacer) pauseAfter(owner core.Owner, took time.Duration) time.Duration {
 	if p.quickest == 0 || took < p.quickest {
 		p.quickest = took
 	}
-	if took <= slowFactor*p.quickest || !p.yielding.projects[owner.Project] && !p.yielding.owners[owner] {
+	if took <= slowFactor*p.quickest || owner.Subject == endedSubject || !p.yielding.projects[owner.Project] && !p.yielding.owners[owner] {
 		return 0
 	}
 	// The pauses vary, so that the starters do not all come back together.

@@ -118,7 +118,7 @@ func (r *Reconciler) reconcileJob(ctx context.Context, job store.DueJob) error {
 // jobs have, share one turn whatever their subjects, so that they stand in front of no job that has work to do.
 func queueOwner(job store.DueJob) core.Owner {
 	if job.Ended {
-		return core.Owner{Project: job.Project, Subject: "\x00ended"} // no real subject has a NUL
+		return core.Owner{Project: job.Project, Subject: endedSubject}
 	}
 	return core.Owner{Project: job.Project, Tenant: job.Tenant, Subject: job.Subject}
 }

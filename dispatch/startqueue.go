@@ -16,7 +16,12 @@ const (
 	startsPerProject = 16
 	// spareStarts more are kept for owners that have none, so that they need not wait for one of a batch's starters.
 	spareStarts = 4
+	// endedStarts is how many of them may go to jobs that have ended, whose workflows have only deliveries left to make.
+	endedStarts = 2
 )
+
+// endedSubject stands in the queue for the subjects of all jobs that have ended. No real subject has a NUL.
+const endedSubject = "\x00ended"
 
 // startQueue holds each project's jobs that have no workflow yet. Losing it loses nothing, because the reconciler finds their rows.
 type startQueue struct {
@@ -80,6 +85,9 @@ func (p *projectQueue) take() (next start, ok bool) {
 		return next, false
 	}
 	for owner, jobs := range p.waiting {
+		if owner.Subject == endedSubject && p.byOwner[owner] == endedStarts {
+			continue
+		}
 		// Ids are in the order of time.
 		if !ok || cmp.Or(p.byOwner[owner]-p.byOwner[next.owner], bytes.Compare(jobs[0].job.ID[:], next.job.ID[:])) < 0 {
 			next, ok = jobs[0], true
@@ -110,6 +118,9 @@ func (q *startQueue) batches() batches {
 	found := batches{projects: map[uuid.UUID]bool{}, owners: map[core.Owner]bool{}}
 	for project, own := range q.projects {
 		for owner, jobs := range own.waiting {
+			if owner.Subject == endedSubject {
+				continue
+			}
 			found.projects[project] = true
 			if own.byOwner[owner]+len(jobs) > startsPerProject {
 				found.owners[owner] = true

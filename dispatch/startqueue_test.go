@@ -60,6 +60,7 @@ func TestJobsThatHaveEndedStandInFrontOfNoOther(t *testing.T) {
 		cancelled := store.DueJob{JobRef: jobOf(owner), Subject: strconv.Itoa(i), Ended: true}
 		q.push(cancelled.JobRef, queueOwner(cancelled), core.FromAPI)
 	}
+	assert.Equal(t, endedStarts, q.projects[owner.Project].starters)
 	job := jobOf(owner)
 	first, ok := q.push(job, owner, core.FromAPI)
 	assert.True(t, ok)
@@ -80,7 +81,7 @@ func TestEveryQueuedJobIsStartedOnce(t *testing.T) {
 		}
 		for left := 80; left > 0 || len(starters) > 0; left-- {
 			if left > 0 && (len(starters) == 0 || rapid.IntRange(0, 3).Draw(t, "action") < 3) {
-				owner := core.Owner{Project: project, Subject: rapid.StringMatching("[a-z]?").Draw(t, "subject")}
+				owner := core.Owner{Project: project, Subject: rapid.StringMatching("[a-z]?|"+endedSubject).Draw(t, "subject")}
 				job := jobOf(owner)
 				pushed = append(pushed, job.ID)
 				took(q.push(job, owner, core.FromAPI))

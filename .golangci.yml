@@ -102,6 +102,7 @@ linters:
             - github.com/jackc
             - github.com/nightshift-agents/nightshift/internal/core
             - github.com/nightshift-agents/nightshift/internal/platform/seal
+            - github.com/nightshift-agents/nightshift/internal/tool/guard
         # The loop knows no Temporal, no SQL and no provider.
         agent:
           list-mode: strict
@@ -112,6 +113,7 @@ linters:
             - github.com/kljensen/snowball
             - github.com/nightshift-agents/nightshift/internal/core
             - github.com/nightshift-agents/nightshift/internal/model$
+            - github.com/nightshift-agents/nightshift/internal/tool/guard
             - github.com/nightshift-agents/nightshift/internal/platform/schema
         # A rerun's toolbox has nothing to send a call with.
         rerun:

@@ -34,6 +34,11 @@ type approvalsInput struct {
 	core.Paging
 }
 
+type callsInput struct {
+	core.CallFilter
+	core.Paging
+}
+
 type stepsInput struct {
 	JobID uuid.UUID `path:"job_id" format:"uuid"`
 	core.TranscriptQuery
@@ -81,5 +86,13 @@ func jobRoutes(r routes, s *app.Services) {
 	handle(r, op{"GET /v1/approvals", core.ReadJobs, 200, "listApprovals", "List the calls that wait for a decision"},
 		func(ctx context.Context, c core.Caller, in *approvalsInput) (core.Page[core.Approval], error) {
 			return s.Calls.Approvals(ctx, c, in.ApprovalFilter, in.Paging)
+		})
+	handle(r, op{"GET /v1/calls", core.ReadRecords, 200, "listUnknownCalls", "List the calls whose outcome is unknown"},
+		func(ctx context.Context, c core.Caller, in *callsInput) (core.Page[core.UnknownCall], error) {
+			return s.Calls.Unknown(ctx, c, in.CallFilter, in.Paging)
+		})
+	handle(r, op{"POST " + job + "/calls/{call_id}/resolve", core.ResolveCalls, 200, "resolveCall", "Say what became of a call whose outcome is unknown"},
+		func(ctx context.Context, c core.Caller, in *callInput[calls.Resolution]) (core.UnknownCall, error) {
+			return s.Calls.Resolve(ctx, c, in.JobID, in.CallID, in.Body)
 		})
 }

@@ -54,6 +54,11 @@ func Open(ctx context.Context, cfg config.Config) (*Server, error) {
 		pool.Close()
 		return nil, err
 	}
+	if err := db.LoadTotalsKey(ctx); err != nil {
+		releaseKey()
+		pool.Close()
+		return nil, err
+	}
 	s := &Server{
 		Store: db, releaseKey: releaseKey, Codes: medcodes.New(pool, db),
 		cfg: cfg, pool: pool, bus: bus.New(pool, cfg.Keys), webhooks: webhook.NewClient(cfg.Egress), models: provider.New(cfg.Providers),

@@ -59,6 +59,7 @@ func (r *Run) request(ctx context.Context) (model.Request, error) {
 	if req.OutputSchema != nil {
 		req.Instructions += "\n\nYour final answer must be one JSON object, and nothing else, that matches this JSON Schema:\n" + string(req.OutputSchema)
 	}
+	req.Instructions += contextNote(r.Context)
 	// Some servers enforce a schema only when they are offered no tools.
 	if r.transcript.repairs[core.CodeInvalidOutput] > 0 {
 		return req, nil

@@ -22,9 +22,13 @@ func (r *Run) advanceCalls(ctx context.Context) (*core.Wait, error) {
 		// The calls are stored before they are sent, so no other run will send them.
 		if err := r.save(ctx, next.steps...); errors.Is(err, core.ErrStale) {
 			continue
+		} else if over, ok := errors.AsType[core.OverLimit](err); ok {
+			r.noteExceeded(over)
+			continue
 		} else if err != nil {
 			return nil, err
 		}
+		r.exceeded, r.session = nil, nil
 		if len(next.invoke) == 0 && !slices.ContainsFunc(next.steps, func(s core.Step) bool { return s.Kind != core.ToolQueued }) {
 			return next.wait, nil
 		}
@@ -81,7 +85,7 @@ func (r *Run) dropCalls(failure *core.Failure) {
 	for _, call := range r.transcript.open {
 		switch {
 		case call.Phase == core.CallAnswered:
-		case call.Sent == nil:
+		case call.Sent == nil, call.Phase < core.CallInFlight:
 			r.stage(call.NotCalled(core.CallDropped, why))
 		case call.Phase == core.CallAwaitsRetry:
 			r.stage(givenUp(*call.Last, why))

@@ -24,7 +24,7 @@ func (r *Run) complete(ctx context.Context, req model.Request) (model.Reply, err
 	defer cancel()
 	defer context.AfterFunc(r.Drain, cancel)()
 
-	req.Model, req.Fallbacks, req.Owner = r.Agent.Model, r.Agent.FallbackModels, r.Owner
+	req.Model, req.Fallbacks, req.Owner = r.Agent.Model, r.Agent.FallbackModels, r.Origin.Owner
 	req.Temperature, req.ReasoningEffort = r.Agent.Temperature, r.Agent.ReasoningEffort
 	req.LoadFile = r.LoadFile
 	req.OnRetry = func(err *model.Error) {

@@ -47,6 +47,7 @@ func newFixture(t *testing.T, replies ...core.Message) *fixture {
 	f := &fixture{t: t, agent: core.AgentSpec{Model: "test/model"}, tools: []core.Tool{
 		{ToolSpec: core.ToolSpec{Name: "refund"}, Kind: core.KindWebhook},
 		{ToolSpec: core.ToolSpec{Name: "email"}, Kind: core.KindMCP},
+		{ToolSpec: core.ToolSpec{Name: "lock"}, Kind: core.KindWebhook, Guards: core.Guards{AllowRepeats: true}},
 		{ToolSpec: core.ToolSpec{Name: "status"}, Kind: core.KindWebhook, Repeatable: true},
 		{ToolSpec: core.ToolSpec{Name: "wire"}, Kind: core.KindWebhook, ApprovalWindow: time.Hour},
 		{ToolSpec: core.ToolSpec{Name: "click"}, Kind: core.KindClient},
@@ -168,7 +169,15 @@ func (f *fixture) AcquirePermit(_ context.Context, call core.Call) (bool, error)
 	return f.full == nil || !f.full(call), nil
 }
 
-func (f *fixture) Subagent(context.Context, uuid.UUID) (core.Job, error) { return f.child, nil }
+func (f *fixture) Subagent(context.Context, uuid.UUID) (core.Job, []core.Step, error) {
+	return f.child, nil, nil
+}
+
+func (f *fixture) Event() core.Object { return nil }
+
+func (f *fixture) SessionSteps(_ context.Context, keep func(core.Step, bool) bool) ([]core.Step, error) {
+	return slices.DeleteFunc(slices.Clone(f.steps), func(step core.Step) bool { return !keep(step, false) }), nil
+}
 
 func (f *fixture) Invoke(_ context.Context, call core.Call) (core.Step, error) {
 	f.mu.Lock()

@@ -32,7 +32,7 @@ type ledger struct {
 	inherited map[callKey]*core.Step
 }
 
-// pastCall is the latest sending of a call that did not plainly fail.
+// pastCall is the latest sending of a call that may have taken effect.
 type pastCall struct {
 	result *core.Step
 	// effects is the ledger's count after that reply.
@@ -49,8 +49,7 @@ func (l *ledger) add(calls []*core.CallState) {
 		if call.Sent == nil || !call.Sent.Repeatable {
 			counted[key] = true
 		}
-		// After a restore of the database, a call can have an unknown outcome without any record of its sending.
-		if call.Sent == nil && call.Last.Outcome != core.CallUnknown || call.Last.SentOutcome() == core.CallFailed {
+		if !call.MayHaveActed(*call.Last) {
 			continue
 		}
 		if call.Last.SentOutcome() == core.CallSucceeded {
@@ -74,14 +73,18 @@ func (l *ledger) add(calls []*core.CallState) {
 }
 
 // forbids returns the earlier result that keeps a call with a side effect from being sent, and the reason. The result is nil if none does.
-func (l *ledger) forbids(key callKey) (earlier *core.Step, reason string) {
+func (l *ledger) forbids(key callKey, allowRepeats bool) (earlier *core.Step, reason string) {
 	switch past := l.calls[key]; {
 	case l.inherited[key] != nil:
 		return l.inherited[key], "the same call was sent before this job was retried"
 	case past == nil:
 	case past.result.SentOutcome() == core.CallUnknown:
 		return past.result, "the same call was already sent, and its outcome is unknown"
-	case past.effects == l.effects:
+	case past.result.Uncertain:
+		if !allowRepeats {
+			return past.result, "the same call was already sent, and may have taken effect in spite of its error"
+		}
+	case !allowRepeats || past.effects == l.effects:
 		return past.result, "the same call has already succeeded"
 	}
 	return nil, ""

@@ -17,12 +17,15 @@ func asAsked(call core.Call) core.Step {
 	if strings.Contains(call.Arguments, "lose") {
 		return call.Unknown("no answer came", "")
 	}
-	return call.Returned("receipt 7", strings.Contains(call.Arguments, "fail"))
+	crashed := strings.Contains(call.Arguments, "crash")
+	step := call.Returned("receipt 7", crashed || strings.Contains(call.Arguments, "fail"))
+	step.Uncertain = crashed
+	return step
 }
 
 func TestWhichRepeatsAreSent(t *testing.T) {
 	t.Parallel()
-	const lost, failing = `refund {"do":"lose"}`, `refund {"do":"fail"}`
+	const lost, failing, crashing = `refund {"do":"lose"}`, `refund {"do":"fail"}`, `refund {"do":"crash"}`
 	// Replies are separated by "|", and the calls of one reply by ";".
 	for name, c := range map[string]struct {
 		replies, want string
@@ -37,7 +40,11 @@ func TestWhichRepeatsAreSent(t *testing.T) {
 		"after a read":                 {replies: "refund|status|refund", want: "succeeded succeeded withheld"},
 		"after another call failed":    {replies: "refund|" + failing + "|refund", want: "succeeded failed withheld"},
 		"after another call was lost":  {replies: "refund|" + lost + "|refund", want: "succeeded unknown withheld"},
-		"after another side effect":    {replies: "refund|email|refund", want: "succeeded succeeded succeeded"},
+		"after another side effect":    {replies: "refund|email|refund", want: "succeeded succeeded withheld"},
+		"after a 500":                  {replies: crashing + "|email|" + crashing, want: "failed succeeded withheld"},
+		"allowed, after a side effect": {replies: "lock|email|lock|lock", want: "succeeded succeeded succeeded withheld"},
+		"allowed, after a 500":         {replies: `lock {"do":"crash"}|lock {"do":"crash"}`, want: "failed failed"},
+		"allowed, but unknown":         {replies: `lock {"do":"lose"}|email|lock {"do":"lose"}`, want: "unknown succeeded withheld"},
 		"a whole reply again":          {replies: "refund;email|refund;email", want: "succeeded succeeded withheld withheld"},
 		"after a failure":              {replies: failing + "|" + failing, want: "failed failed"},
 		"unknown, whatever came since": {replies: lost + "|email|" + lost, want: "unknown succeeded withheld"},
@@ -51,7 +58,7 @@ func TestWhichRepeatsAreSent(t *testing.T) {
 		"stuck on a failure":   {strings.Repeat(failing+"|", 9), strings.Repeat("failed ", 5) + "dropped", core.CodeStuck},
 		"stuck on a refusal":   {strings.Repeat("absent|", 9), strings.Repeat("refused ", 5) + "dropped", core.CodeStuck},
 		"stuck between checks": {strings.Repeat(lost+"|status|", 9), "unknown" + strings.Repeat(" succeeded withheld", 5) + " succeeded dropped", core.CodeStuck},
-		"stuck in a cycle":     {strings.Repeat("refund|email|", 9), strings.Repeat("succeeded ", 11) + "dropped", core.CodeStuck},
+		"stuck in a cycle":     {strings.Repeat("refund|email|", 9), "succeeded succeeded " + strings.Repeat("withheld ", 9) + "dropped", core.CodeStuck},
 	} {
 		var replies []core.Message
 		for reply := range strings.SplitSeq(c.replies, "|") {
@@ -77,7 +84,7 @@ func TestAWithheldCallGetsTheEarlierResultAndTheReason(t *testing.T) {
 
 func TestACycleWhoseResultsChangeIsNotStuck(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, slices.Repeat([]core.Message{calls("refund"), calls("email")}, 10)...)
+	f := newFixture(t, slices.Repeat([]core.Message{calls(`lock {"on":true}`), calls(`lock {"on":false}`)}, 10)...)
 	f.handler = func(call core.Call) core.Step { return call.Returned(call.ID, false) }
 	assert.Nil(t, f.run().Failure)
 	assert.Len(t, f.sent, 20)

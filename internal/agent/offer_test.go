@@ -33,7 +33,7 @@ func TestALargeCatalogIsSearched(t *testing.T) {
 	f.run()
 	assert.Equal(t, []string{"search_tools", "click", "helper", "email"}, offered(f.requests[0]))
 	assert.Equal(t, append(offered(f.requests[0]), "refund"), offered(f.requests[1]))
-	assert.Contains(t, f.stepsOf(core.ToolReturned)[2].Text, "None of the 1006 tools matches")
+	assert.Contains(t, f.stepsOf(core.ToolReturned)[2].Text, "None of the 1007 tools matches")
 	assert.Len(t, f.sent, 2)
 
 	f.tools = slices.DeleteFunc(f.tools, func(t core.Tool) bool { return t.Name == "email" })

@@ -1,14 +1,20 @@
 package agent
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
 )
 
+// isItsTool reports whether a tool of the call's name is the one that the call has waited for, if it has.
+func isItsTool(call *core.CallState, t *core.Tool) bool {
+	return t != nil && cmp.Or(call.Kind, t.Kind) == t.Kind && cmp.Or(call.ToolID, t.ID) == t.ID
+}
+
 // stillOffered reports whether a tool is the one that a call was first sent to, as far as the call can tell.
 func stillOffered(call *core.CallState, t *core.Tool) bool {
-	return t != nil && t.Kind == call.Sent.ToolKind && (t.ResultTimeout > 0) == (call.Sent.ResultSecret != "")
+	return isItsTool(call, t) && (t.ResultTimeout > 0) == (call.Sent.ResultSecret != "")
 }
 
 // nextStep starts a further step of a call that has been sent.
@@ -20,9 +26,6 @@ func nextStep(call *core.CallState, kind core.StepKind) core.Step {
 func nextAttempt(state *core.CallState, earlier *core.Step) core.Call {
 	call := state.Call
 	call.ResultSecret, call.Earlier = state.Sent.ResultSecret, earlier
-	if state.Retrying != nil {
-		call.Attempts = state.Retrying.Retry.Attempts
-	}
 	return call
 }
 

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"strings"
 	"time"
@@ -78,19 +77,27 @@ func (r *Run) planCall(ctx context.Context, p *plan, call *core.CallState, offer
 	switch call.Phase {
 	case core.CallNew:
 		if offered != nil || findTool(r.lastCatalog, call.Name) == nil || !r.Toolbox.ServerDown(call.Name) {
-			return p.start(call, offered)
+			return r.start(ctx, p, call, offered)
 		}
 		p.steps = append(p.steps, r.serverDown(call))
 	case core.CallHeld:
-		p.awaitDecision(call)
+		p.awaitDecision(call, !isItsTool(call, offered) && !r.Toolbox.ServerDown(call.Name))
 	case core.CallApproved:
-		return p.start(call, offered)
+		if call.Sent == nil {
+			return r.start(ctx, p, call, offered)
+		}
+		// Its handler has asked for the approval.
+		if obstacle := retryObstacle(call, offered); obstacle != "" {
+			p.reject(call.Call, obstacle)
+		} else {
+			p.send(sending{open: call, call: nextAttempt(call, nil), intent: new(nextStep(call, core.ToolResent))}, offered)
+		}
 	case core.CallDenied:
 		p.steps = append(p.steps, call.NotCalled(core.CallRefused, strings.TrimSuffix("approval was denied: "+call.Last.Text, ": ")))
 	case core.CallInFlight:
 		return r.planInFlight(ctx, p, call, offered)
 	case core.CallAwaitsRetry:
-		return r.retry(p, call, offered)
+		return r.retry(ctx, p, call, offered)
 	case core.CallAwaitsResult:
 		p.awaitResult(call)
 	case core.CallAnswered:
@@ -102,11 +109,11 @@ func (r *Run) planCall(ctx context.Context, p *plan, call *core.CallState, offer
 func (r *Run) planInFlight(ctx context.Context, p *plan, call *core.CallState, offered *core.Tool) error {
 	switch kind := call.Sent.ToolKind; {
 	case kind == core.KindSubagent:
-		child, err := r.Toolbox.Subagent(ctx, call.Sent.ChildID)
+		child, steps, err := r.Toolbox.Subagent(ctx, call.Sent.ChildID)
 		if err != nil {
 			return err
 		}
-		p.awaitSubagent(call, child)
+		p.awaitSubagent(call, child, steps)
 	case kind == core.KindClient:
 		p.awaitClient(call, r.Toolbox.ClientUntil().Add(core.ClientGrace))
 	case kind == core.KindRecorded, kind == core.KindFollowUp && offered != nil && offered.Kind == core.KindFollowUp:
@@ -115,44 +122,5 @@ func (r *Run) planInFlight(ctx context.Context, p *plan, call *core.CallState, o
 	default:
 		p.resume(call, offered)
 	}
-	return nil
-}
-
-// start decides a call that has not been sent. A call that was approved is checked again, against the catalog as it is then.
-func (p *plan) start(open *core.CallState, offered *core.Tool) error {
-	call, refusal := checked(open, offered)
-	key := keyOf(call.Name, call.Arguments)
-	switch {
-	case p.ledger.stuck(key):
-		return core.Failf(core.CodeStuck, "the model kept making the same call to %.100q, in %d replies: "+
-			"if the tool is meant to be called again and again, mark it idempotent", call.Name, maxRepeats+1)
-	case refusal != "":
-		p.reject(call, refusal)
-		return nil
-	case !offered.Repeatable && p.withhold(open, call, key):
-		return nil
-	}
-	p.first[key] = open
-	step := core.Step{Kind: core.ToolCalled, CallID: call.ID, Tool: call.Name, ToolKind: offered.Kind, Arguments: core.Object(call.Arguments), Repeatable: offered.Repeatable}
-	switch held, reason := needsApproval(offered, call); {
-	case held && open.Asked == nil:
-		step.Kind, step.ExpiresAt = core.ApprovalAsked, core.Now().Add(offered.ApprovalWindow)
-		step.Approver, step.Reason = offered.Approver, reason
-	case offered.Kind == core.KindClient:
-		step.Kind, step.ExpiresAt = core.ClientAsked, core.Now().Add(clientTimeout)
-	case offered.Kind == core.KindSubagent:
-		step.ChildID = core.NewID()
-	case offered == p.search:
-		p.steps = append(p.steps, step, searchResult(p.catalog, call))
-		return nil
-	default:
-		if offered.ResultTimeout > 0 {
-			call.ResultSecret = rand.Text()
-			step.ResultSecret = call.ResultSecret
-		}
-		p.send(sending{open: open, call: call, intent: &step}, offered)
-		return nil
-	}
-	p.steps = append(p.steps, step)
 	return nil
 }

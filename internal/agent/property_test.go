@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -30,9 +31,14 @@ func TestNoSideEffectIsRepeatedAndNoOtherCallIsWithheld(t *testing.T) {
 	seen := map[core.CallOutcome]int{}
 	for seed := range uint64(500) {
 		f := randomJob(t, seed)
+		allowRepeats := seed%2 == 0
+		for i := range f.tools {
+			f.tools[i].Guards.AllowRepeats = allowRepeats
+		}
 		f.run()
 
-		unknown, latest := map[string]bool{}, map[string]bool{} // latest: the side effects of the last reply that had any
+		// latest has the side effects that have succeeded or, with allow_repeats, those of the last reply that had any.
+		unknown, latest := map[string]bool{}, map[string]bool{}
 		for _, reply := range f.stepsOf(core.Replied) {
 			inReply, succeeded := map[string]bool{}, map[string]bool{}
 			for _, call := range reply.Message.Calls {
@@ -55,9 +61,10 @@ func TestNoSideEffectIsRepeatedAndNoOtherCallIsWithheld(t *testing.T) {
 				}
 				inReply[key] = true
 			}
-			if len(succeeded) > 0 {
-				latest = succeeded
+			if allowRepeats && len(succeeded) > 0 {
+				clear(latest)
 			}
+			maps.Copy(latest, succeeded)
 		}
 	}
 	for _, outcome := range []core.CallOutcome{core.CallSucceeded, core.CallFailed, core.CallUnknown, core.CallWithheld, core.CallDropped} {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -21,10 +22,13 @@ func (t *transcript) resume(step core.Step) {
 	t.closeCalls()
 	retry, last := step.Request.Retry, &t.messages[len(t.messages)-1]
 	note := fmt.Sprintf(retryNote, retry.Code)
+	for _, tool := range retry.Cleared {
+		note += fmt.Sprintf(" (A call to '%s' whose outcome was unknown has been found to have done nothing, so it can be made again.)", tool)
+	}
 	switch {
 	case last.Role == core.Assistant:
 		t.messages = append(t.messages, core.Message{Role: core.User, Text: note})
-	case retry.Unfinished:
+	case retry.Unfinished || len(retry.Cleared) > 0:
 		// Some chat templates refuse a user's message right after a tool's.
 		last.Text += "\n\n" + note
 	}
@@ -34,19 +38,23 @@ func (t *transcript) resume(step core.Step) {
 // pastNote lists the side effects from before a retry, for a model that is not shown the turn in which they were made.
 // A subagent is told only of those that subagents made.
 func pastNote(req core.Request) string {
+	if list := listCalls(req.Past, req.Retry != nil); list != "" {
+		return "\n\nAn earlier attempt at this work was stopped. It had sent these calls, which must not be made again:" + list
+	}
+	return ""
+}
+
+// listCalls writes a line for each side effect in some replies. Unless all is set, it takes only those of subagents.
+func listCalls(replies []core.PastReply, all bool) string {
 	var lines []string
-	for _, reply := range req.Past {
+	for _, reply := range replies {
 		for _, result := range reply.Results {
-			if !result.Repeatable && (reply.BySubagent || req.Retry != nil) {
-				lines = append(lines, fmt.Sprintf("\n- %s %s: %s", result.Tool, core.Cut(string(result.Arguments), 500), result.Outcome))
+			if !result.Repeatable && (reply.BySubagent || all) {
+				lines = append(lines, fmt.Sprintf("\n- %s %s: %s", result.Tool, core.Cut(cmp.Or(result.RawArguments, string(result.Arguments)), 500), result.Outcome))
 			}
 		}
 	}
-	if len(lines) == 0 {
-		return ""
-	}
-	return "\n\nAn earlier attempt at this work was stopped. It had sent these calls, which must not be made again:" +
-		strings.Join(lines[max(len(lines)-maxListedCalls, 0):], "")
+	return strings.Join(lines[max(len(lines)-maxListedCalls, 0):], "")
 }
 
 // inherit starts a job's records from the calls that were made before its retry.

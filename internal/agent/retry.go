@@ -1,11 +1,13 @@
 package agent
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"time"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/tool/guard"
 )
 
 // A call that did not run waits for half as long as it has been failing, within these bounds.
@@ -42,13 +44,13 @@ func givenUp(retrying core.Step, why string) core.Step {
 	call := core.Call{ID: retrying.CallID, Name: retrying.Tool}
 	answer := call.Answer(retrying.Outcome, fmt.Sprintf("%s\nIt was given up after attempt %d: %s.", retrying.Text, retrying.Retry.Attempts, why))
 	answer.Undelivered, answer.ToolKind, answer.Deliveries = retrying.Undelivered, retrying.ToolKind, retrying.Deliveries
-	answer.Arguments, answer.RawArguments = retrying.Arguments, retrying.RawArguments
+	answer.Arguments, answer.RawArguments, answer.Uncertain = retrying.Arguments, retrying.RawArguments, retrying.Uncertain
 	answer.DurationMS = core.Millis(time.Since(retrying.Retry.Since))
 	return answer
 }
 
 // retry plans a call whose latest attempt did not run. The next attempt is checked against the catalog as it is then.
-func (r *Run) retry(p *plan, call *core.CallState, offered *core.Tool) error {
+func (r *Run) retry(ctx context.Context, p *plan, call *core.CallState, offered *core.Tool) error {
 	last := *call.Retrying
 	switch {
 	case last.Retry.OutlastsStream() && last.Seq > 0 && last.Seq <= r.GiveUpSeq:
@@ -58,7 +60,7 @@ func (r *Run) retry(p *plan, call *core.CallState, offered *core.Tool) error {
 	case offered == nil && r.Toolbox.ServerDown(call.Name):
 		p.steps = append(p.steps, r.serverDown(call))
 	case call.Sent == nil:
-		return p.start(call, offered)
+		return r.start(ctx, p, call, offered)
 	default:
 		if obstacle := retryObstacle(call, offered); obstacle != "" {
 			p.steps = append(p.steps, givenUp(last, obstacle))
@@ -88,10 +90,10 @@ func retryObstacle(open *core.CallState, offered *core.Tool) string {
 		return "the tool has been withdrawn or changed"
 	}
 	call, refusal := checked(open, offered)
-	if held, _ := needsApproval(offered, call); held && open.Asked == nil {
+	if held, _ := guard.NeedsApproval(offered, call); held && open.Asked == nil {
 		return "the tool now needs an approval"
 	}
-	if open.Retrying.Outcome == core.CallUnknown && !offered.Repeatable {
+	if open.Last.Outcome == core.CallUnknown && !offered.Repeatable {
 		return "the tool is no longer idempotent"
 	}
 	return refusal

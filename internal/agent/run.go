@@ -17,7 +17,7 @@ import (
 
 // Journal stores a job's steps.
 type Journal interface {
-	// Append stores all the steps or none. After core.ErrStale, the Toolbox has the new catalog.
+	// Append stores all the steps or none. After core.ErrStale, the Toolbox has the new catalog. It returns a core.OverLimit if checks fail.
 	Append(ctx context.Context, steps []core.Step) error
 	// UpdateRetrying shows a failed attempt on the job without storing a step. The next Append replaces it.
 	UpdateRetrying(ctx context.Context, now core.Retrying) error
@@ -25,6 +25,9 @@ type Journal interface {
 	DrawModelCall(ctx context.Context, tokens int64) error
 	// CheckCost returns a *core.Failure if the job, with the steps that it has not stored yet, has reached a max_cost.
 	CheckCost(ctx context.Context, unsaved []core.Step) error
+	// SessionSteps returns those of the requests, calls and results that keep accepts, oldest first. It reads the whole session
+	// of the job's origin, with all its subagents.
+	SessionSteps(ctx context.Context, keep func(step core.Step, bySubagent bool) bool) ([]core.Step, error)
 	// SubagentUse sums what the job's subagents, and theirs, have used.
 	SubagentUse(ctx context.Context) (calls int, tokens int64, err error)
 }
@@ -39,15 +42,21 @@ type Toolbox interface {
 	AcquirePermit(ctx context.Context, call core.Call) (taken bool, err error)
 	// Invoke runs a tool of the latest catalog, releases the call's permit, and returns a step that ends the attempt. Calls may overlap.
 	Invoke(ctx context.Context, call core.Call) (core.Step, error)
-	Subagent(ctx context.Context, id uuid.UUID) (core.Job, error)
+	// Subagent returns a subagent's job. If that has ended without a result, it also returns its steps and those of its own subagents.
+	Subagent(ctx context.Context, id uuid.UUID) (core.Job, []core.Step, error)
+	// Event is the signed event behind the job, if a tool of the latest catalog reads it.
+	Event() core.Object
 	// ClientUntil is when the job's client last counted, or will stop counting, as connected.
 	ClientUntil() time.Time
 }
 
 // Run is one stretch of work on a job.
 type Run struct {
-	Agent core.AgentSpec
-	Owner core.Owner
+	Agent  core.AgentSpec
+	Origin core.Origin
+	// Context is the grant's, and IsSubagent says that a model wrote the job's request.
+	Context    core.Object
+	IsSubagent bool
 	// History is the session so far. It ends with this job's own steps.
 	History []core.Step
 	// ModelCalls and Tokens are what the job itself has used so far.
@@ -81,6 +90,9 @@ type Run struct {
 	likeliest []string
 	// lastCatalog is the catalog as it was when this run last asked the model.
 	lastCatalog []core.Tool
+	// exceeded has the totals without room, and session the evidence for each tool's guards. Both last until a plan is stored.
+	exceeded core.OverLimit
+	session  map[string][]core.Step
 }
 
 // Outcome is where a run stopped. One of Result, Failure and Wait is set.
@@ -97,6 +109,7 @@ var errDrained = errors.New("the worker is stopping")
 // Continue works until the job is final or must wait. The job's time is up when ctx's deadline passes.
 // An error means that this run cannot go on, though another may.
 func (r *Run) Continue(ctx context.Context) (Outcome, error) {
+	r.transcript.bySubagent = r.IsSubagent
 	r.transcript.load(r.History)
 	r.History = nil
 
@@ -133,7 +146,7 @@ func (r *Run) loop(ctx context.Context) (Outcome, error) {
 
 // stage adds a step that is stored with the next write. Nothing leaves the process before that write.
 func (r *Run) stage(step core.Step) {
-	step.At = core.Now()
+	r.finish(&step)
 	r.apply(step)
 	r.unsaved = append(r.unsaved, step)
 }
@@ -144,7 +157,7 @@ func (r *Run) save(ctx context.Context, more ...core.Step) error {
 		return nil
 	}
 	for i := range more {
-		more[i].At = core.Now()
+		r.finish(&more[i])
 	}
 	if err := r.Journal.Append(ctx, slices.Concat(r.unsaved, more)); err != nil {
 		return err
@@ -152,6 +165,14 @@ func (r *Run) save(ctx context.Context, more ...core.Step) error {
 	r.unsaved = nil
 	r.apply(more...)
 	return nil
+}
+
+// finish gives a new step its time, and its call if the step may concern the totals.
+func (r *Run) finish(step *core.Step) {
+	step.At = core.Now()
+	if call := r.transcript.openCall(step.CallID); call != nil && (step.Kind == core.ToolReturned || step.Kind == core.ApprovalDecided) {
+		step.Of = new(*call)
+	}
 }
 
 // apply adds new steps to the transcript and to what the job has used.

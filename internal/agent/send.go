@@ -3,6 +3,8 @@ package agent
 import (
 	"context"
 
+	"github.com/google/uuid"
+
 	"github.com/nightshift-agents/nightshift/internal/core"
 )
 
@@ -10,6 +12,7 @@ import (
 type sending struct {
 	open *core.CallState
 	call core.Call
+	tool uuid.UUID
 	// intent is stored before the call is sent. It is nil for an idempotent call that is sent again after a worker's death.
 	intent *core.Step
 }
@@ -20,6 +23,7 @@ func (p *plan) send(s sending, offered *core.Tool) {
 		s.intent.ExpiresAt = core.Now().Add(offered.ResultTimeout)
 	}
 	if offered.MaxConcurrency > 0 {
+		s.tool = offered.ID
 		p.limited = append(p.limited, s)
 	} else {
 		p.sendNow(s)
@@ -51,7 +55,7 @@ func (r *Run) acquirePermits(ctx context.Context, p *plan) error {
 		}
 		full[s.call.Name] = true
 		if !s.open.Queued {
-			p.steps = append(p.steps, core.Step{Kind: core.ToolQueued, CallID: s.call.ID, Tool: s.call.Name, ToolKind: core.KindWebhook, Arguments: core.Object(s.call.Arguments)})
+			p.steps = append(p.steps, core.Step{Kind: core.ToolQueued, CallID: s.call.ID, Tool: s.call.Name, ToolKind: core.KindWebhook, ToolID: s.tool, Arguments: core.Object(s.call.Arguments)})
 		}
 		p.await(core.Wait{Reason: core.ForPermit, Tool: s.call.Name})
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/tool/guard"
 )
 
 // stoppedNote stands for the answer of a turn that got none.
@@ -40,6 +41,9 @@ type transcript struct {
 	summaries []core.Step
 	// toldTime is the time that the model was last told.
 	toldTime time.Time
+	// evidence holds the steps that can be a source for a guard. A subagent's request is none.
+	evidence   []core.Step
+	bySubagent bool
 	// rerun says that the current turn is a rerun's, which keeps the original job's clock.
 	rerun bool
 }
@@ -64,6 +68,9 @@ func (t *transcript) load(history []core.Step) {
 }
 
 func (t *transcript) apply(step core.Step) {
+	if guard.IsEvidence(step, t.bySubagent) {
+		t.evidence = append(t.evidence, step)
+	}
 	switch step.Kind {
 	case core.Accepted:
 		t.request, t.repairs = *step.Request, map[core.FailureCode]int{}

@@ -5,23 +5,15 @@ import (
 	"time"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/platform/schema"
 )
 
-// needsApproval reports whether a call must be held. It gives a reason unless the tool holds all its calls.
-func needsApproval(t *core.Tool, call core.Call) (held bool, reason string) {
-	if t.ApprovalWindow == 0 || t.ApprovalWhen == nil {
-		return t.ApprovalWindow > 0, ""
-	}
-	held, doubt := schema.MayMatch(t.ApprovalWhen, []byte(call.Arguments))
-	if doubt != "" {
-		return held, fmt.Sprintf("The tool's approval_when cannot judge these arguments (%s).", doubt)
-	}
-	return held, "The arguments match the tool's approval_when."
-}
-
 // awaitDecision waits for a held call's approval. One that expires counts as denied.
-func (p *plan) awaitDecision(call *core.CallState) {
+// A call whose tool is gone waits no longer.
+func (p *plan) awaitDecision(call *core.CallState, toolGone bool) {
+	if toolGone {
+		p.reject(call.Call, noSuchTool)
+		return
+	}
 	if until := call.Asked.ExpiresAt; time.Now().Before(until) {
 		p.await(core.Wait{Reason: core.ForApproval, Until: until})
 		return
@@ -50,7 +42,7 @@ func (p *plan) awaitResult(call *core.CallState) {
 	p.answerSent(call, call.Unknown("its result was not posted in time", ""))
 }
 
-func (p *plan) awaitSubagent(call *core.CallState, child core.Job) {
+func (p *plan) awaitSubagent(call *core.CallState, child core.Job, steps []core.Step) {
 	if !child.Status.Final() {
 		p.await(core.Wait{Reason: core.ForSubagents})
 		p.wait.Children = append(p.wait.Children, child.Ref())
@@ -66,7 +58,16 @@ func (p *plan) awaitSubagent(call *core.CallState, child core.Job) {
 		p.answerSent(call, call.Returned(ending, true))
 		return
 	}
-	p.answerSent(call, call.Unknown("the subagent stopped partway", ending))
+	p.answerSent(call, call.Unknown("the subagent stopped partway", core.Cut(ending, quotedResult)+callsOf(steps)))
+}
+
+// callsOf lists the side effects that a subagent had asked for when it stopped.
+func callsOf(steps []core.Step) string {
+	replies, _ := core.PastReplies(steps, true)
+	if list := listCalls(replies, true); list != "" {
+		return "\nIt had sent these calls, which must not be made again:" + list
+	}
+	return "\nIt had sent no call with a side effect."
 }
 
 // await keeps the wait that ends soonest.

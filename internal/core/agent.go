@@ -71,6 +71,8 @@ type Request struct {
 	Attachments []File `json:"attachments,omitempty"`
 	// Untrusted is a trigger's body. It is data, whatever it says.
 	Untrusted string `json:"untrusted,omitempty"`
+	// SignedBytes is the length of the JSON at the end of Untrusted that the sender's signature covered, or 0.
+	SignedBytes int `json:"signed_bytes,omitempty"`
 	// FollowUp says that Query is a task that the agent set itself.
 	FollowUp bool `json:"follow_up,omitempty"`
 	// Timezone is the IANA zone in which the model is told the time. Empty means UTC.
@@ -80,6 +82,9 @@ type Request struct {
 	// Past is what the failed jobs before a retry, and their subagents, have done. The retry's subagents have it too.
 	Past []PastReply `json:"past,omitempty"`
 }
+
+// Event returns the body of the signed event that made the request. It is empty if there is none.
+func (r Request) Event() Object { return Object(r.Untrusted[len(r.Untrusted)-r.SignedBytes:]) }
 
 // Builtin is an agent written in Go, with tools of its own and an answer that needs no model.
 type Builtin interface {

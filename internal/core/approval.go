@@ -33,11 +33,19 @@ type ApprovalRule struct {
 
 // Apply returns a catalog's tool with the rule in force.
 func (r ApprovalRule) Apply(t Tool) Tool {
+	t.HoldWindow, t.Approver = time.Duration(r.ApprovalTimeoutSeconds)*time.Second, r.Approver
 	if r.RequiresApproval {
-		t.ApprovalWindow = cmp.Or(time.Duration(r.ApprovalTimeoutSeconds)*time.Second, DefaultApprovalWindow)
-		t.ApprovalWhen, t.Approver = r.ApprovalWhen, r.Approver
+		t.ApprovalWindow, t.ApprovalWhen = cmp.Or(t.HoldWindow, DefaultApprovalWindow), r.ApprovalWhen
 	}
 	return t
+}
+
+// Hold makes the step that holds one of the tool's calls for a decision.
+func (t Tool) Hold(call Call, approver Approver, reason string) Step {
+	return Step{
+		Kind: ApprovalAsked, CallID: call.ID, Tool: call.Name, ToolKind: t.Kind, ToolID: t.ID, Arguments: Object(call.Arguments), Repeatable: t.Repeatable,
+		Approver: approver, Reason: reason, ExpiresAt: Now().Add(cmp.Or(t.ApprovalWindow, t.HoldWindow, DefaultApprovalWindow)),
+	}
 }
 
 // MCPApprovalRule covers all of a server's tools but the exceptions, so a tool that the server adds later is held too.
@@ -58,7 +66,7 @@ type Approval struct {
 	Approver    Approver  `json:"approver" enum:"project,subject" doc:"Whether only a project key may decide, or the subject too."`
 	RequestedAt time.Time `json:"requested_at" doc:"When the call was held."`
 	ExpiresAt   time.Time `json:"expires_at"`
-	Reason      string    `json:"reason,omitempty" doc:"Why the call is held, unless its tool holds every call: approval_when, or a restore of the database."`
+	Reason      string    `json:"reason,omitempty" doc:"Why the call is held, unless its tool holds every call: approval_when, a guard, an earlier denial, its handler, or a restore of the database."`
 }
 
 // CallApproval tells a tool's handler who approved its call.

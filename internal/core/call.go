@@ -39,7 +39,11 @@ func (c Call) Returned(text string, failed bool) Step {
 	if failed {
 		return c.Answer(CallFailed, text)
 	}
-	return c.Answer(CallSucceeded, text)
+	step := c.Answer(CallSucceeded, text)
+	if c.KeepWhole && step.Text != text && json.Valid([]byte(text)) {
+		step.Whole = text
+	}
+	return step
 }
 
 // Unknown answers a call that may or may not have taken effect. Whatever was received, such as a gateway's error page, comes first.

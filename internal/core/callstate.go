@@ -1,12 +1,16 @@
 package core
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/google/uuid"
+)
 
 // CallPhase says where a tool call stands. A switch that must decide every phase is marked exhaustive:enforce,
 // so the linter names each one that a new phase, step or wait is missing from.
 type CallPhase int
 
-// The phases of a call. In the first four it has never been sent.
+// The phases of a call. In the first four it has not run: it was never sent, or its handler asked for an approval.
 const (
 	// CallNew means that the model has asked for the call, and nothing has been decided.
 	CallNew CallPhase = iota
@@ -53,7 +57,13 @@ func (p CallPhase) After(step StepKind, approved bool) CallPhase {
 // CallState is a tool call with the steps that it has reached. Its Arguments are those that its tool gets, which may have been mended.
 type CallState struct {
 	Call
-	Phase CallPhase
+	// Written is the arguments as the model wrote them, without those that are pinned.
+	Written string
+	// Kind, ToolID and Repeatable describe the tool as the call first found it, as far as its steps say.
+	Kind       ToolKind
+	ToolID     uuid.UUID
+	Repeatable bool
+	Phase      CallPhase
 	// Last is the step that led to Phase. It is nil for a new call.
 	Last *Step
 	// Queued says that the call has waited for a permit of its tool since Last.
@@ -68,10 +78,14 @@ func (c *CallState) Advance(step Step) {
 	if c.Phase == CallAnswered {
 		return
 	}
+	c.Kind, c.ToolID, c.Repeatable = cmp.Or(c.Kind, step.ToolKind), cmp.Or(c.ToolID, step.ToolID), c.Repeatable || step.Repeatable
 	if c.Queued = step.Kind == ToolQueued; c.Queued {
 		return
 	}
-	step.Deliveries = nil // they have been logged, and the step may be copied
+	step.Deliveries, step.Checks, step.Of = nil, nil, nil // they have been used, and the step may be copied
+	if step.Retry != nil {
+		c.Attempts = step.Retry.Attempts
+	}
 	c.Phase, c.Last = c.Phase.After(step.Kind, step.Approved), &step
 	if step.Arguments != nil {
 		c.Arguments = string(step.Arguments)
@@ -86,6 +100,7 @@ func (c *CallState) Advance(step Step) {
 		}
 	case CallInFlight:
 		c.Sent = cmp.Or(c.Sent, &step)
+		c.KeepWhole = c.Sent.KeepWhole
 	case CallAwaitsRetry:
 		c.Retrying = &step
 	case CallNew, CallAwaitsResult, CallAnswered:
@@ -111,6 +126,29 @@ func (c *CallState) Result(cause string) Step {
 	case CallNew, CallHeld, CallApproved, CallDenied:
 	}
 	return c.NotCalled(CallDropped, cause+" first")
+}
+
+// MayHaveActed reports whether a call that ends with a result did, or may have, taken effect.
+func (c *CallState) MayHaveActed(result Step) bool {
+	if c.Sent == nil {
+		// After a restore of the database, a call can have an unknown outcome without any record of its sending.
+		return result.Outcome == CallUnknown
+	}
+	return result.SentOutcome() == CallSucceeded || result.SentOutcome() == CallUnknown || result.Uncertain
+}
+
+// Refunds returns the charges that come back if the call ends with a result, because it is then known to have done nothing.
+// An MCP server reports a crash just as it does a refusal, so its errors give nothing back.
+func (c *CallState) Refunds(result Step) []Charge {
+	if c.Sent == nil || c.MayHaveActed(result) || c.Kind == KindMCP && !result.Undelivered {
+		return nil
+	}
+	return c.Sent.Charges
+}
+
+// NeedsResolving reports whether a result leaves somebody to find out what became of a side effect.
+func (c *CallState) NeedsResolving(result Step) bool {
+	return result.Outcome == CallUnknown && c.Kind.Remote() && !c.Repeatable
 }
 
 // StateOf returns the state of the call with an id, given steps that include its own.
@@ -146,7 +184,7 @@ func CallsIn(steps []Step) (replies [][]*CallState) {
 func NewCalls(calls []Call) []*CallState {
 	states := make([]*CallState, len(calls))
 	for i, call := range calls {
-		states[i] = &CallState{Call: call}
+		states[i] = &CallState{Call: call, Written: call.Arguments}
 	}
 	return states
 }

@@ -70,6 +70,9 @@ type ToolCallBody struct {
 	SessionID uuid.UUID     `json:"session_id" format:"uuid"`
 	JobID     uuid.UUID     `json:"job_id" format:"uuid"`
 	CallID    string        `json:"call_id" doc:"Unique, and the same on every retry."`
+	RootJobID uuid.UUID     `json:"root_job_id" format:"uuid" doc:"The same as job_id, except in a subagent's call, where it is the job at the top."`
+	Source    Source        `json:"source" enum:"api,schedule,trigger,follow_up" doc:"What started the job at the top."`
+	Context   Object        `json:"context,omitempty" doc:"The grant's context, if it has one."`
 	Approval  *CallApproval `json:"approval,omitempty" doc:"Only on a call that was held and approved."`
 	ResultURL string        `json:"result_url,omitempty" doc:"Only for an async tool: where to post the result after answering 202. It is a secret, and the same on every retry."`
 }

@@ -37,7 +37,7 @@ type Entry struct {
 	DurationMS   float64     `json:"duration_ms,omitempty"`
 	Usage        *Usage      `json:"usage,omitempty"`
 	Model        string      `json:"model,omitempty" doc:"The model that answered or failed."`
-	Reason       string      `json:"reason,omitempty" doc:"Of model.retrying and tool.retrying: why the latest attempt failed. Of approval.requested: why approval_when holds the call. Of tool.pending: why no 202 was seen."`
+	Reason       string      `json:"reason,omitempty" doc:"Of model.retrying and tool.retrying: why the latest attempt failed. Of approval.requested: why the call is held. Of tool.pending: why no 202 was seen."`
 	Attempts     int         `json:"attempts,omitempty" doc:"Of model.retrying and tool.retrying: how many attempts have failed."`
 	Since        time.Time   `json:"since,omitzero" doc:"Of model.retrying and tool.retrying: when the first one failed."`
 	RetryAt      time.Time   `json:"retry_at,omitzero" doc:"Of tool.retrying: when the call is sent again."`

@@ -24,6 +24,9 @@ const (
 // maxSubject keeps a subject or a tenant within what an index can hold, also one that comes in a path or an event.
 const maxSubject = 256
 
+// maxContext is the size of the largest context, in bytes.
+const maxContext = 4 << 10
+
 // Grant is who a run acts for and the most that it may reach.
 type Grant struct {
 	Subject       string       `json:"subject,omitempty" minLength:"1" maxLength:"256" doc:"The end-user, by your own id. Required, except on a trigger that has subject_from."`
@@ -31,6 +34,7 @@ type Grant struct {
 	Roles         []string     `json:"roles,omitempty" maxItems:"128" doc:"Passed to your handlers as they are."`
 	TenantID      string       `json:"tenant_id,omitempty" maxLength:"256"`
 	Timezone      string       `json:"timezone,omitempty" maxLength:"64" doc:"The end-user's IANA time zone, such as Europe/Berlin. The model is told the time in it, and follow-ups are set in it. Default: UTC, or a schedule's own."`
+	Context       Object       `json:"context,omitempty" doc:"Facts that your backend vouches for, at most 4 KiB. The model is told them, guards can use them, and they are signed into calls."`
 	Capabilities  []Capability `json:"capabilities,omitempty" maxItems:"16" enum:"webhook_tools,client_tools,mcp_tools,subagents,follow_ups,approvals" doc:"Default: none."`
 	AllowedTools  []string     `json:"allowed_tools,omitzero" maxItems:"512" doc:"Absent: all that the capabilities reach. Empty: none."`
 	AllowedAgents []string     `json:"allowed_agents,omitzero" maxItems:"512" doc:"The agents that a token may submit to, or [\"*\"] for all. Absent: only the built-in ones. A run_as ignores it."`
@@ -54,7 +58,7 @@ func (g Grant) ReachesAgent(name string, builtin bool) bool {
 }
 
 // Shortfall names the first field in which the grant allows less than another, or is empty if it covers the other.
-// A scope has no meaning here, so only the same scope covers it.
+// A scope or a context has no meaning here, so only the same one covers it.
 func (g Grant) Shortfall(of Grant) string {
 	switch {
 	case g.Subject != of.Subject:
@@ -63,6 +67,8 @@ func (g Grant) Shortfall(of Grant) string {
 		return "tenant_id"
 	case g.Scope != of.Scope:
 		return "scope"
+	case of.Context != nil && !g.Context.Equal(of.Context):
+		return "context"
 	case !containsAll(g.Roles, of.Roles):
 		return "roles"
 	case !containsAll(g.Capabilities, of.Capabilities):
@@ -89,6 +95,9 @@ func (g Grant) Check(prefix string) error {
 	}
 	if utf8.RuneCountInString(g.TenantID) > maxSubject {
 		return Invalidf(prefix+"tenant_id", "has more than %d characters: give the tenant's id", maxSubject)
+	}
+	if len(JSON(g.Context)) > maxContext {
+		return Invalidf(prefix+"context", "is larger than %d KiB: keep ids here, and let a tool fetch the rest", maxContext>>10)
 	}
 	if _, err := LoadZone(prefix+"timezone", cmp.Or(g.Timezone, "UTC")); err != nil {
 		return err

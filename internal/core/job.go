@@ -49,8 +49,10 @@ type Job struct {
 	// Waiting is set while the status is Waiting.
 	Waiting    *JobWait
 	ToolErrors int
-	ModelCalls int
-	Usage      Usage
+	// UnknownCalls counts the calls that somebody has yet to resolve.
+	UnknownCalls int
+	ModelCalls   int
+	Usage        Usage
 	// Cost is nil unless the job has made model calls, and each of them had a price.
 	Cost     *Money
 	Metadata Object
@@ -98,15 +100,23 @@ type Plan struct {
 	RequiredTools []string     `json:"required_tools,omitempty"`
 	Parent        *Lineage     `json:"parent,omitempty"`
 	Rerun         *Rerun       `json:"rerun,omitempty"`
+	// FirstTry is set on a retry and its subagents. It is the job that failed first.
+	FirstTry uuid.UUID `json:"first_try,omitzero"`
+	// Signed says that a signed event started the job, or the job that it is a subagent or a follow-up of.
+	Signed bool `json:"signed,omitempty"`
+	// Event is that event's body, once a run has read it for the guards.
+	Event Object `json:"-"`
 	// Trace is the W3C traceparent of the request that made the job.
 	Trace string `json:"trace,omitempty"`
 }
 
 // Lineage is what a subagent inherits besides the grant.
 type Lineage struct {
-	ParentID uuid.UUID `json:"parent_id"`
-	RootID   uuid.UUID `json:"root_id"`
-	Depth    int       `json:"depth"`
+	ParentID    uuid.UUID `json:"parent_id"`
+	RootID      uuid.UUID `json:"root_id"`
+	Depth       int       `json:"depth"`
+	RootSession uuid.UUID `json:"root_session,omitzero"`
+	RootSource  Source    `json:"root_source,omitempty"`
 	// Reach names the parent's tools. The child gets no webhook or MCP tool outside it.
 	Reach []string `json:"reach"`
 	// MaxSteps, MaxTokens and MaxCost are the root's budgets, which the whole tree shares.

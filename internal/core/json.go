@@ -3,6 +3,7 @@ package core
 import (
 	"bytes"
 	"encoding/json"
+	"reflect"
 )
 
 // Object is a JSON object kept as its bytes, so that key order and long numbers survive.
@@ -36,4 +37,15 @@ func JSON(v any) []byte {
 		panic(err)
 	}
 	return bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
+}
+
+// Equal reports whether two objects have the same members, in any order.
+func (o Object) Equal(other Object) bool { return reflect.DeepEqual(Decode(o), Decode(other)) }
+
+// Decode returns the value of a JSON text, whose numbers keep their digits. It returns nil for any other text.
+func Decode(text []byte) (value any) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	_ = decoder.Decode(&value) // value stays nil
+	return value
 }

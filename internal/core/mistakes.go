@@ -60,3 +60,12 @@ func MistakesIn(err error) (found Mistakes, other error) {
 func JoinFields(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), ".")
 }
+
+// Within makes each mistake in err name the object that its field is in.
+func Within(object string, err error) error {
+	mistakes, err := MistakesIn(err)
+	for _, e := range mistakes {
+		err = errors.Join(err, &Error{Kind: e.Kind, Field: JoinFields(object, e.Field), Message: e.Message})
+	}
+	return err
+}

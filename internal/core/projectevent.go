@@ -11,6 +11,7 @@ const (
 	TurnStopped       = "turn.stopped"
 	ScheduleFired     = "scheduled_task.fired"
 	ApprovalRequested = "approval.requested"
+	OutcomeUnknown    = "tool.outcome_unknown"
 	ToolFailing       = "webhook_tool.failing"
 	ToolRecovered     = "webhook_tool.recovered"
 )
@@ -18,7 +19,7 @@ const (
 // ProjectEvent is what a project's events URL gets.
 type ProjectEvent struct {
 	ID        string    `json:"id" doc:"Deduplicate on this."`
-	Type      string    `json:"type" enum:"turn.stopped,scheduled_task.fired,approval.requested,webhook_tool.failing,webhook_tool.recovered" doc:"What happened."`
+	Type      string    `json:"type" enum:"turn.stopped,scheduled_task.fired,approval.requested,tool.outcome_unknown,webhook_tool.failing,webhook_tool.recovered" doc:"What happened."`
 	CreatedAt time.Time `json:"created_at"`
 	Data      Object    `json:"data" doc:"The details, which depend on the type."`
 }
@@ -78,6 +79,9 @@ func ScheduleFiredEvent(j Job) NewEvent {
 
 // ApprovalRequestedEvent reports a call that waits for a decision.
 func ApprovalRequestedEvent(a Approval) NewEvent { return newEvent(&a.JobID, ApprovalRequested, a) }
+
+// OutcomeUnknownEvent reports a call that somebody has to resolve.
+func OutcomeUnknownEvent(c UnknownCall) NewEvent { return newEvent(&c.JobID, OutcomeUnknown, c) }
 
 // ToolHealthEvent reports that an attempt made its tool start or stop counting as failing.
 func ToolHealthEvent(a Attempt, failingSince time.Time) NewEvent {

@@ -23,6 +23,7 @@ type Rerun struct {
 type RerunTool struct {
 	ToolSpec
 	Idempotent bool `json:"idempotent,omitempty" doc:"The model may repeat a call."`
+	Guards
 }
 
 // RerunSubagent is a subagent as the model of a rerun is shown it.

@@ -10,12 +10,15 @@ type Retry struct {
 	Code FailureCode `json:"code"`
 	// Unfinished says that the failed job asked for calls that did not run, or for a subagent that was stopped.
 	Unfinished bool `json:"unfinished,omitempty"`
+	// Cleared names the tool of each call whose unknown outcome has since been resolved as failed.
+	Cleared []string `json:"cleared,omitempty"`
 }
 
 // PastReply records what came of one reply's calls in a job that failed. A retry holds these itself, so it repeats nothing
 // even if that job is deleted, or is compacted out of the conversation.
 type PastReply struct {
 	// Results are ToolReturned steps. One that is not Repeatable has its call's Arguments, and that call must not be made again.
+	// Its RawArguments are what the model wrote, if that differs.
 	Results    []Step `json:"results"`
 	BySubagent bool   `json:"by_subagent,omitempty"`
 }
@@ -51,8 +54,10 @@ func pastCall(call *CallState) Step {
 		// A subagent that was stopped may be asked again, because the calls that it made are on record too.
 		result.Repeatable = sent.Repeatable || sent.ToolKind == KindSubagent && result.IsError
 	}
-	if result.Repeatable = result.Repeatable || result.Outcome != CallSucceeded && result.Outcome != CallUnknown; !result.Repeatable {
-		result.Arguments = Object(call.Arguments)
+	if result.Repeatable = result.Repeatable || !call.MayHaveActed(last); !result.Repeatable {
+		if result.Arguments = Object(call.Arguments); call.Written != call.Arguments {
+			result.RawArguments = call.Written
+		}
 	}
 	return result
 }

@@ -71,6 +71,18 @@ type Step struct {
 	RawArguments string `json:"raw_arguments,omitempty"`
 	// Outcome is set on a ToolReturned step.
 	Outcome CallOutcome `json:"outcome,omitempty"`
+	// Uncertain says that a call which failed may have taken effect all the same, as after a 5xx.
+	Uncertain bool `json:"uncertain,omitempty"`
+	// ToolID is set on the steps that make a call wait, so that it cannot pass to another tool of the same name.
+	ToolID uuid.UUID `json:"tool_id,omitzero"`
+	// Charges are what a ToolCalled step adds to the totals of limits. Checks must pass for a step to be stored.
+	Charges []Charge `json:"charges,omitempty"`
+	Checks  []Check  `json:"-"`
+	// Of is the call of a ToolReturned or ApprovalDecided step, as it stood before that step.
+	Of *CallState `json:"-"`
+	// KeepWhole is as in Call. Whole is then the JSON reply of which Text is the start.
+	KeepWhole bool   `json:"keep_whole,omitempty"`
+	Whole     string `json:"whole,omitempty"`
 	// Undelivered says that the call's tool never took it: it could not be reached, was too busy, or the call was invalid.
 	Undelivered bool       `json:"undelivered,omitempty"`
 	Retry       *CallRetry `json:"retry,omitempty"`
@@ -81,7 +93,7 @@ type Step struct {
 	ChildID    uuid.UUID `json:"child_id,omitzero"`
 	ExpiresAt  time.Time `json:"expires_at,omitzero"`
 	Approved   bool      `json:"approved,omitempty"`
-	// Approver and Reason say for whom and why an ApprovalAsked step holds its call.
+	// Approver and Reason say for whom and why an ApprovalAsked step holds its call. On a decision, Approver says that the subject made it.
 	Approver Approver `json:"approver,omitempty"`
 	Reason   string   `json:"reason,omitempty"`
 	// DecidedBy names who made an ApprovalDecided step. It is empty if the request expired, or if release 0.1.0 stored it.
@@ -148,5 +160,5 @@ func (s Step) IsToolError() bool { return s.Kind == ToolReturned && s.IsError }
 
 // EndsAttempt reports whether the step says what came of sending a call.
 func (s Step) EndsAttempt() bool {
-	return s.Kind == ToolReturned || s.Kind == ToolRetrying || s.Kind == ToolPending
+	return s.Kind == ToolReturned || s.Kind == ToolRetrying || s.Kind == ToolPending || s.Kind == ApprovalAsked && s.Retry != nil
 }

@@ -12,4 +12,6 @@ type JobTemplate struct {
 	CallbackSecret   string   `json:"callback_secret,omitempty" minLength:"8" maxLength:"128" writeOnly:"true"`
 	Metadata         Object   `json:"metadata,omitempty"`
 	VisibleToSubject bool     `json:"visible_to_subject,omitempty" doc:"Lets the tokens of run_as's subject read the runs, without metadata or a trigger's body."`
+	// Signed says that the job is that of a signed event.
+	Signed bool `json:"-"`
 }

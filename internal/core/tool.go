@@ -25,6 +25,9 @@ const (
 	KindRecorded ToolKind = "recorded"
 )
 
+// Remote reports whether the tool is one of the project's own: a webhook tool, or an MCP server's.
+func (k ToolKind) Remote() bool { return k == KindWebhook || k == KindMCP }
+
 // SearchTool is the name of the tool that searches a large catalog. Underscores are added if another tool has that name.
 const SearchTool = "search_tools"
 
@@ -47,6 +50,8 @@ func (t ToolSpec) Arguments() Object {
 type Tool struct {
 	ToolSpec
 	Kind ToolKind
+	// ID is that of the webhook tool, or of the tool's MCP server.
+	ID uuid.UUID
 	// StandsFor is the kind that a recorded tool has outside a rerun.
 	StandsFor ToolKind
 	// Repeatable means that the tool is idempotent: a call may be sent again, and the model may repeat it.
@@ -56,6 +61,14 @@ type Tool struct {
 	// ApprovalWhen, if set, is a JSON Schema. A call needs no decision if its arguments clearly do not match it.
 	ApprovalWhen Object
 	Approver     Approver
+	// HoldWindow is how long a call waits that a guard or its handler holds. Zero: DefaultApprovalWindow.
+	HoldWindow time.Duration
+	Guards     Guards
+	// Pinned has the run's values for Guards.Pin. Parameters leaves those arguments out, and Accepts is the schema with them.
+	Pinned  []Pinned
+	Accepts Object
+	// IsSource says that a guard reads the tool's replies.
+	IsSource bool
 	// ResultTimeout is how long a call waits for its result. Zero: the tool is not async.
 	ResultTimeout time.Duration
 	// MaxConcurrency is how many of its requests may be open at once. Zero: any number.
@@ -71,7 +84,8 @@ type Semaphore struct {
 // ClientTool is a tool that a connected client runs.
 type ClientTool struct {
 	ToolSpec
-	Idempotent bool `json:"idempotent,omitempty" doc:"Calling it twice does no harm, so the model may repeat a call."`
+	Idempotent   bool `json:"idempotent,omitempty" doc:"Calling it twice does no harm, so the model may repeat a call."`
+	AllowRepeats bool `json:"allow_repeats,omitempty" doc:"Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock."`
 }
 
 // WebhookToolSpec is what a project publishes.
@@ -84,6 +98,7 @@ type WebhookToolSpec struct {
 	ResultTimeoutSeconds int    `json:"result_timeout_seconds,omitempty" minimum:"1" maximum:"2592000" doc:"For an async tool: how long after a call is sent its outcome counts as unknown. Default: 24 hours."`
 	MaxConcurrency       int    `json:"max_concurrency,omitempty" minimum:"1" maximum:"10000" doc:"How many requests the handler gets at once, from all workers together. Further calls wait. Default: no limit."`
 	ApprovalRule
+	Guards
 }
 
 // defaultResultTimeout is an async tool's result_timeout_seconds, unless it sets one.
@@ -115,5 +130,7 @@ type MCPServer struct {
 	CreatedAt   time.Time       `json:"created_at"`
 	Approval    MCPApprovalRule `json:"approval,omitzero"`
 
+	// Tools has the guards of its tools, by the server's own names.
+	Tools   map[string]Guards `json:"tools,omitempty"`
 	Headers map[string]string `json:"-"`
 }

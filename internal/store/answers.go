@@ -15,15 +15,11 @@ import (
 // A decision on a held call goes into the audit log.
 func (s *Store) Answer(ctx context.Context, by core.Caller, id uuid.UUID, callID string, answer func(job core.Job, call *core.CallState) (*core.Step, error)) (Changes, error) {
 	return s.change(ctx, func(tx pgx.Tx, changes *Changes) error {
-		job, err := s.scanJob(tx.QueryRow(ctx, "SELECT "+jobColumns+" FROM jobs WHERE id = $1 FOR NO KEY UPDATE", id))
-		if err != nil {
-			return missing(err, noJob)
-		}
-		steps, err := all(ctx, tx, s.scanStep, stepSelection+" WHERE steps.call_id = $2 AND jobs.id = $1 ORDER BY steps.seq", id, callID)
+		job, origin, call, err := s.lockCall(ctx, tx, id, callID)
 		if err != nil {
 			return err
 		}
-		step, err := answer(job, core.StateOf(callID, steps))
+		step, err := answer(job, call)
 		if step == nil {
 			return err
 		}
@@ -32,7 +28,13 @@ func (s *Store) Answer(ctx context.Context, by core.Caller, id uuid.UUID, callID
 			INSERT INTO steps (job_id, seq, kind, call_id, data, created_at) SELECT $1, last_seq, $2, $3, $4, $5 FROM job`,
 			id, step.Kind, callID, s.seal(step), core.Now(), step.IsToolError())
 		changes.wake(id)
-		if err != nil || step.Kind != core.ApprovalDecided {
+		if err != nil {
+			return err
+		}
+		var c consequences
+		step.Of = call
+		c.add(&job, origin, *step)
+		if err := s.storeConsequences(ctx, tx, changes, &c); err != nil || step.Kind != core.ApprovalDecided {
 			return err
 		}
 		entry := core.AuditEntry{Action: "approval.deny", Target: callID, TenantID: cmp.Or(job.TenantID, new("")), DecidedBy: core.NonZero(step.DecidedBy)}
@@ -41,6 +43,16 @@ func (s *Store) Answer(ctx context.Context, by core.Caller, id uuid.UUID, callID
 		}
 		return auditAs(ctx, tx, by, entry)
 	})
+}
+
+// lockCall locks a job, and reads one of its calls. The call's retries and waits for a permit are not among the steps that it reads.
+func (s *Store) lockCall(ctx context.Context, tx pgx.Tx, id uuid.UUID, callID string) (job core.Job, origin core.Origin, call *core.CallState, err error) {
+	var plan core.Plan
+	if job, err = s.scanJobAnd(tx.QueryRow(ctx, "SELECT "+jobColumns+", plan FROM jobs WHERE id = $1 FOR NO KEY UPDATE", id), s.opened(&plan)); err != nil {
+		return job, origin, nil, missing(err, noJob)
+	}
+	steps, err := all(ctx, tx, s.scanStep, stepSelection+" WHERE steps.call_id = $2 AND jobs.id = $1 ORDER BY steps.seq", id, callID)
+	return job, plan.OriginOf(job), core.StateOf(callID, steps), err
 }
 
 // HeldCall is a request for approval, with what it takes to find its tool.
@@ -65,9 +77,7 @@ func (s *Store) Approvals(ctx context.Context, caller core.Caller, f core.Approv
 		AND NOT EXISTS (SELECT FROM steps a WHERE a.call_id = steps.call_id AND a.kind IN ('approval.decided', 'tool.returned'))`)
 	equal(w, "subject", f.Subject)
 	equal(w, "tenant_id", f.TenantID)
-	if job := f.JobID; job != uuid.Nil {
-		w.and("(jobs.id = ? OR jobs.parent_id = ? OR jobs.parent_id IS NOT NULL AND jobs.root_id = ?)", job, job, job)
-	}
+	w.inTreeOf(f.JobID)
 	scan := func(row pgx.Row) (core.Approval, error) {
 		var job core.Job
 		step, err := s.scanStepAnd(row, &job.ID, &job.Agent, &job.Subject, &job.TenantID, &job.RestoredSeq)

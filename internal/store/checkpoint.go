@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
@@ -14,7 +13,9 @@ import (
 // Checkpoint is what a run has done since its last write.
 type Checkpoint struct {
 	Fence
-	Project  uuid.UUID
+	// Of is the job as its run found it.
+	Of       *core.Job
+	Origin   core.Origin
 	Steps    []core.Step
 	Children []core.NewJob
 	Events   []core.NewEvent
@@ -32,15 +33,16 @@ type Checkpoint struct {
 
 // Append stores a checkpoint. It stores nothing, and returns core.ErrFenced, core.ErrStale, core.ErrAnswered
 // or ErrRestored, if the run's knowledge is out of date. The state is current after core.ErrStale too.
+// It returns a core.OverLimit if a step's checks fail.
 func (s *Store) Append(ctx context.Context, c Checkpoint) (state RunState, changes Changes, err error) {
 	w := s.prepare(c)
-	switch {
-	case len(c.Children)+len(c.Events) > 0:
-		changes, err = s.writeWithConsequences(ctx, w)
-	case len(c.Steps) == 1 && c.Steps[0].Kind == core.ToolPending:
-		err = s.writeUnlessAnswered(ctx, w)
-	default:
+	plain := len(c.Children)+len(c.Events) == 0 && !w.awaitsResult() && !w.changesTotals()
+	if plain {
 		err = s.writeInGroup(ctx, w)
+	}
+	// A plain write is refused if any of its checks has a total at all, so those are then read.
+	if !plain || err == nil && !w.stored && len(w.checked) > 0 {
+		err = s.writeChecked(ctx, w)
 	}
 	switch {
 	case sqlState(err) == uniqueViolation || errors.Is(err, core.ErrAnswered):
@@ -51,51 +53,13 @@ func (s *Store) Append(ctx context.Context, c Checkpoint) (state RunState, chang
 			return state, changes, err
 		}
 		return state, changes, core.ErrAnswered
-	case err != nil && !errors.Is(err, core.ErrFenced):
+	case err != nil:
 		return state, changes, err
 	case w.stored:
-		return w.state, changes, nil
+		return w.state, w.changes, nil
 	}
 	if state, err = s.RunState(ctx, c.Fence); err != nil {
 		return state, changes, err
 	}
 	return state, changes, core.ErrStale
-}
-
-// writeWithConsequences stores a checkpoint that brings subagents or events, which are rolled back if the fence refuses the steps.
-func (s *Store) writeWithConsequences(ctx context.Context, w *checkpointWrite) (Changes, error) {
-	return s.change(ctx, func(tx pgx.Tx, changes *Changes) error {
-		batch := &pgx.Batch{}
-		batch.Queue(preferIndexes)
-		w.stored = false
-		s.queueCheckpoints(batch, w)
-		for _, child := range w.Children {
-			s.queueJob(batch, changes, child, 1)
-		}
-		for _, event := range w.Events {
-			s.queueEvent(batch, changes, w.Project, event)
-		}
-		if err := tx.SendBatch(ctx, batch).Close(); err != nil || w.stored {
-			return err
-		}
-		return core.ErrFenced
-	})
-}
-
-// writeUnlessAnswered stores the step that begins the wait for a call's result, unless that result came before the handler's 202.
-func (s *Store) writeUnlessAnswered(ctx context.Context, w *checkpointWrite) error {
-	return s.transact(ctx, func(tx pgx.Tx) error {
-		batch := &pgx.Batch{}
-		batch.Queue(preferIndexes)
-		w.stored = false
-		s.queueCheckpoints(batch, w)
-		// The job's row is locked by now, so no result can come in between.
-		answered := false
-		queueRows(batch.Queue("SELECT FROM steps WHERE call_id = $1 AND kind = $2", w.Steps[0].CallID, core.ToolReturned),
-			func(pgx.Row) error { answered = true; return nil })
-		if err := tx.SendBatch(ctx, batch).Close(); err != nil || !answered {
-			return err
-		}
-		return core.ErrAnswered
-	})
 }

@@ -12,6 +12,7 @@ import (
 // checkpointWrite is a checkpoint on its way to the database. It is sealed beforehand, so that no group waits for that.
 type checkpointWrite struct {
 	Checkpoint
+	consequences
 	sealedSteps                       [][]byte
 	sealedUnavailable, sealedRetrying []byte
 	attempts                          []sealedAttempt
@@ -19,14 +20,18 @@ type checkpointWrite struct {
 	// stored says that the fence let the checkpoint through, and state is then what the write returned.
 	stored bool
 	state  RunState
+	// changes and refusal are what came of a checked write.
+	changes Changes
+	refusal error
 }
 
 func (s *Store) prepare(c Checkpoint) *checkpointWrite {
 	w := &checkpointWrite{Checkpoint: c, sealedUnavailable: s.sealIf(c.Unavailable != nil, c.Unavailable), sealedRetrying: s.sealIf(c.Retrying != nil, c.Retrying)}
 	for _, step := range c.Steps {
+		w.add(c.Of, c.Origin, step)
 		w.sealedSteps = append(w.sealedSteps, s.seal(step))
 		for _, attempt := range step.Deliveries {
-			w.attempts = append(w.attempts, s.sealAttempt(c.Project, core.ToolDelivery, attempt))
+			w.attempts = append(w.attempts, s.sealAttempt(c.Of.ProjectID, core.ToolDelivery, attempt))
 		}
 	}
 	return w
@@ -51,6 +56,7 @@ var appendSteps = named(`
 			c (id, attempt, last_seq, checked_at, steps, active_ms, compacted,
 				model_calls, input_tokens, output_tokens, cached_tokens, estimated, model, unavailable_tools, retrying, cost, by_model, tool_errors)
 		WHERE jobs.id = ANY (@id) AND ` + heldByRun("c.id", "c.attempt", "c.last_seq") + ` AND (c.checked_at < 0 OR c.checked_at = ` + revisionColumn + `)
+			AND c.id <> ALL (ARRAY(SELECT job FROM unnest(@probe_job::uuid[], @probe::uuid[]) p (job, id) WHERE (SELECT true FROM totals WHERE id = p.id)))
 		RETURNING jobs.id, jobs.history_changed, ` + runStateColumns + `
 	), stored AS (
 		INSERT INTO steps (job_id, seq, kind, call_id, data, created_at)
@@ -123,13 +129,22 @@ func indexedCallID(step core.Step) string {
 }
 
 // queueCheckpoints stores the steps of each write that its fence lets through. It logs the attempts of all, because what was sent was sent.
-// The batch must start with preferIndexes.
-func (s *Store) queueCheckpoints(batch *pgx.Batch, writes ...*checkpointWrite) {
+// With probe, it also refuses a write if any of its checks has a total. The batch must start with preferIndexes.
+func (s *Store) queueCheckpoints(batch *pgx.Batch, probe bool, writes ...*checkpointWrite) {
 	var c checkpointColumns
 	var attempts []sealedAttempt
+	var probeJob, probes [][16]byte
 	byJob := make(map[uuid.UUID]*checkpointWrite, len(writes))
 	for _, w := range writes {
 		c.add(w)
+		for _, step := range w.checked {
+			for _, check := range step.Checks {
+				if probe {
+					probeJob, probes = append(probeJob, w.Job), append(probes, s.totalID(check.Key))
+				}
+			}
+		}
+		w.stored = false
 		attempts, byJob[w.Job] = append(attempts, w.attempts...), w
 	}
 	queueRows(appendSteps.queue(batch, pgx.NamedArgs{
@@ -137,6 +152,7 @@ func (s *Store) queueCheckpoints(batch *pgx.Batch, writes ...*checkpointWrite) {
 		"compacted": c.compacted, "model_calls": c.modelCalls, "input_tokens": c.inputTokens, "output_tokens": c.outputTokens,
 		"cached_tokens": c.cachedTokens, "estimated": c.estimated, "model": c.model, "cost": c.cost, "by_model": c.byModel,
 		"unavailable_tools": c.unavailable, "retrying": c.retrying, "tool_errors": c.toolErrors,
+		"probe_job": probeJob, "probe": probes,
 		"step_job": c.stepJob, "place": c.place, "kind": c.kind, "call_id": c.callID, "data": c.data, "created_at": c.createdAt,
 	}), func(row pgx.Row) error {
 		var job uuid.UUID

@@ -34,15 +34,30 @@ type Finished struct {
 	Callback *Pending
 }
 
-// Finish stores a run's last checkpoint and ends its job, in one round trip.
+// Finish stores a run's last checkpoint and ends its job. That takes one round trip for a job that completes, which has no open call.
 func (s *Store) Finish(ctx context.Context, f Finish) (finished Finished, changes Changes, err error) {
-	batch := &pgx.Batch{}
-	batch.Queue(preferIndexes)
-	batch.Queue(lockTree, f.Job)
-	s.queueCheckpoints(batch, s.prepare(f.Checkpoint))
-	s.queueEnd(batch, &changes, &finished, endByRun, f.Ending, Stop{Verify: f.Verify}.lookAfter(), f.Job, f.Attempt, f.LastSeq)
-	s.queueAfterEnd(batch, &changes, f.Job, f.MayHaveSubagents)
-	if err := s.send(ctx, batch); err != nil {
+	w := s.prepare(f.Checkpoint)
+	ending := func(changes *Changes) *pgx.Batch {
+		finished = Finished{}
+		batch := &pgx.Batch{}
+		batch.Queue(preferIndexes)
+		batch.Queue(lockTree, f.Job)
+		s.queueCheckpoints(batch, false, w)
+		s.queueEnd(batch, changes, &finished, endByRun, f.Ending, Stop{Verify: f.Verify}.lookAfter(), f.Job, f.Attempt, f.LastSeq)
+		s.queueAfterEnd(batch, changes, f.Job, f.MayHaveSubagents)
+		return batch
+	}
+	if f.Failure == nil {
+		err = s.send(ctx, ending(&changes))
+	} else {
+		changes, err = s.change(ctx, func(tx pgx.Tx, changes *Changes) error {
+			if err := tx.SendBatch(ctx, ending(changes)).Close(); err != nil || !w.stored {
+				return err
+			}
+			return s.afterEnd(ctx, tx, changes, changes.Ended, w.consequences)
+		})
+	}
+	if err != nil {
 		return finished, Changes{}, err
 	}
 	if finished.Job.ID != f.Job {
@@ -61,12 +76,24 @@ func (s *Store) End(ctx context.Context, id uuid.UUID, failure *core.Failure) (C
 
 func (s *Store) end(ctx context.Context, tx pgx.Tx, changes *Changes, id uuid.UUID, failure *core.Failure) (core.Job, error) {
 	var ended Finished
+	before := len(changes.Ended)
 	batch := &pgx.Batch{}
 	batch.Queue(lockTree, id)
 	s.queueEnd(batch, changes, &ended, endFromOutside, Ending{Failure: failure}, new(verifyLook), id)
 	s.queueAfterEnd(batch, changes, id, true)
-	err := tx.SendBatch(ctx, batch).Close()
-	return ended.Job, err
+	// An erasure is about to delete all that would be recorded, and must not send it anywhere first.
+	if err := tx.SendBatch(ctx, batch).Close(); err != nil || failure == erased {
+		return ended.Job, err
+	}
+	return ended.Job, s.afterEnd(ctx, tx, changes, changes.Ended[before:], consequences{})
+}
+
+// afterEnd stores the consequences of the calls that some jobs have left open, together with those that are given.
+func (s *Store) afterEnd(ctx context.Context, tx pgx.Tx, changes *Changes, ended []core.Job, c consequences) error {
+	if err := s.closeCalls(ctx, tx, ended, &c); err != nil {
+		return err
+	}
+	return s.storeConsequences(ctx, tx, changes, &c)
 }
 
 // endAll ends every open job that w selects. Later turns go first, so that none of them gets to start.

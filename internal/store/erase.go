@@ -81,7 +81,7 @@ func (s *Store) DeleteProject(ctx context.Context, project uuid.UUID) error {
 	}
 	_, err := s.pool.Exec(ctx, `
 		WITH owed AS (DELETE FROM outbox WHERE project_id = $1), log AS (DELETE FROM deliveries WHERE project_id = $1),
-			sent AS (DELETE FROM events WHERE project_id = $1)
+			sent AS (DELETE FROM events WHERE project_id = $1), counted AS (DELETE FROM totals WHERE project_id = $1)
 		DELETE FROM projects WHERE id = $1`, project)
 	if err != nil {
 		return err
@@ -124,7 +124,7 @@ func (s *Store) handToReconciler(ctx context.Context, w *where) error {
 	return err
 }
 
-// Expire applies every project's retention. It also deletes the files that were never used, expired console sessions, and
+// Expire applies every project's retention. It also deletes the files that were never used, expired totals and console sessions, and
 // the records of erasures whose tokens have all expired.
 func (s *Store) Expire(ctx context.Context) error {
 	projects, err := s.Projects(ctx)
@@ -142,6 +142,7 @@ func (s *Store) Expire(ctx context.Context) error {
 	return errors.Join(err,
 		s.deleteInBatches(ctx, "trigger_requests", new(where).during(core.Period{Until: core.Now().Add(-requestLifetime)})),
 		s.deleteInBatches(ctx, "files", new(where).and("expires_at <= now()")),
+		s.deleteInBatches(ctx, "totals", new(where).and("expires_at <= now()")),
 		s.deleteInBatches(ctx, "console_sessions", new(where).and("expires_at <= now()")),
 		s.deleteInBatches(ctx, "erased_subjects", new(where).and("erased_at < ?", core.Now().Add(-2*core.MaxTokenLife))))
 }

@@ -2,9 +2,7 @@ package store
 
 import (
 	"context"
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -105,9 +103,7 @@ func (s *Store) hashSubject(sealedKey []byte, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(name))
-	return mac.Sum(nil), nil
+	return hmacOf(key, []byte(name)), nil
 }
 
 // knownErasureKey returns a project's sealed erasure key as this process last read it.

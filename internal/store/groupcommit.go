@@ -61,13 +61,16 @@ func (g *groupCommit) commit(w *checkpointWrite, write func([]*checkpointWrite) 
 	return own.err
 }
 
+// startGroup keeps one job whose row is locked from holding up the others of its group.
+const startGroup = preferIndexes + ", set_config('lock_timeout', '20ms', true)"
+
 // writeInGroup stores a checkpoint with those of other jobs. If PostgreSQL refuses the group, as it does when one job's row
 // is locked or one call has been answered already, each member is written alone and gets its own result.
 func (s *Store) writeInGroup(ctx context.Context, w *checkpointWrite) error {
 	err := s.groups.commit(w, func(writes []*checkpointWrite) error {
 		batch := &pgx.Batch{}
-		batch.Queue(preferIndexes + ", set_config('lock_timeout', '20ms', true)")
-		s.queueCheckpoints(batch, writes...)
+		batch.Queue(startGroup)
+		s.queueCheckpoints(batch, true, writes...)
 		return s.send(ctx, batch)
 	})
 	if sqlState(err) == "" || Down(err) {
@@ -75,7 +78,6 @@ func (s *Store) writeInGroup(ctx context.Context, w *checkpointWrite) error {
 	}
 	batch := &pgx.Batch{}
 	batch.Queue(preferIndexes)
-	w.stored = false
-	s.queueCheckpoints(batch, w)
+	s.queueCheckpoints(batch, true, w)
 	return s.send(ctx, batch)
 }

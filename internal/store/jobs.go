@@ -15,7 +15,7 @@ const jobColumns = `jobs.id, jobs.project_id, jobs.status, jobs.agent, jobs.agen
 	jobs.subject, jobs.tenant_id, jobs.source, jobs.source_id, jobs.visibility, jobs.created_at, jobs.run_at, jobs.finished_at, jobs.model_calls,
 	jobs.input_tokens, jobs.output_tokens, jobs.cached_tokens, jobs.estimated, jobs.metadata, jobs.unavailable_tools,
 	jobs.retry_of, jobs.retried_by, jobs.callback_next_at,
-	CASE WHEN jobs.status = 'waiting' THEN jobs.waiting END, jobs.tool_errors,
+	CASE WHEN jobs.status = 'waiting' THEN jobs.waiting END, jobs.tool_errors, jobs.unknown_calls,
 	jobs.callback_status, jobs.callback_attempts, jobs.last_seq, jobs.restored_seq, jobs.model, jobs.retrying, jobs.cost`
 
 // These are written on status, not finished_at, because that is what the indexes hold.
@@ -47,7 +47,7 @@ func (s *Store) scanJobAnd(row pgx.Row, more ...any) (j core.Job, err error) {
 		&j.Subject, &j.TenantID, &j.Source, &j.SourceID, &j.Visibility, &j.CreatedAt, &j.RunAt, &j.FinishedAt, &j.ModelCalls,
 		&j.Usage.InputTokens, &j.Usage.OutputTokens, &j.Usage.CachedTokens, &j.Usage.Estimated, s.opened(&j.Metadata), s.opened(&j.UnavailableTools),
 		&j.RetryOf, &j.RetriedBy, &nextAttempt,
-		&j.Waiting, &j.ToolErrors,
+		&j.Waiting, &j.ToolErrors, &j.UnknownCalls,
 		&callback, &attempts, &j.LastSeq, &j.RestoredSeq, &j.Model, s.opened(&j.Retrying), &j.Cost,
 	}, more...)...)
 	j.AgentType, j.Result, j.Error = core.AgentType(j.Agent), end.Result, end.Error

@@ -65,6 +65,14 @@ func equal[T comparable](w *where, column string, value T) {
 	}
 }
 
+// inTreeOf selects a job with its subagents and theirs, unless the job is uuid.Nil.
+func (w *where) inTreeOf(job uuid.UUID) *where {
+	if job == uuid.Nil {
+		return w
+	}
+	return w.and("(jobs.id = ? OR jobs.parent_id = ? OR jobs.parent_id IS NOT NULL AND jobs.root_id = ?)", job, job, job)
+}
+
 // during selects rows by creation time. It also bounds the id, because the indexes are on ids and not on times. An id
 // is a UUIDv7 whose timestamp is within idSlack of its row's created_at.
 func (w *where) during(p core.Period) *where {

@@ -54,3 +54,11 @@ func (s *Store) TemplateOf(ctx context.Context, caller core.Caller, id uuid.UUID
 	request := core.OrZero(step.Request)
 	return core.JobTemplate{Agent: plan.Agent.Name, Query: request.Query, Inputs: request.Inputs, RunAs: plan.Grant}, missing(err, noJob)
 }
+
+// FirstRequest returns the request that a job goes back to, through its parents and a chain of follow-ups. It is empty if that has been deleted.
+func (s *Store) FirstRequest(ctx context.Context, job uuid.UUID) (core.Request, error) {
+	var step core.Step
+	err := s.pool.QueryRow(ctx, "SELECT "+requestOfJob(`(SELECT CASE WHEN root.source = 'follow_up' THEN root.source_id ELSE root.id END
+		FROM jobs JOIN jobs root ON root.id = jobs.root_id WHERE jobs.id = $1)`), job).Scan(s.opened(&step))
+	return core.OrZero(step.Request), err
+}

@@ -56,3 +56,33 @@ func (s *Store) transcript(ctx context.Context, w *where, r core.TranscriptQuery
 		return page(ctx, s.pool, stepSelection+w.String()+" ORDER BY jobs.turn"+d.order+", steps.seq"+d.order, w.args, p, s.scanStep, cursor)
 	})
 }
+
+// SubagentSteps returns the steps of a subagent, and of its own subagents.
+func (s *Store) SubagentSteps(ctx context.Context, job uuid.UUID) ([]core.Step, error) {
+	w := new(where).inTreeOf(job).and("steps.kind <> ?", core.Compacted)
+	return all(ctx, s.pool, s.scanStep, stepSelection+w.String()+" ORDER BY jobs.id, steps.seq", w.args...)
+}
+
+// sessionSteps selects the requests, calls and results in the session of job $1, up to its turn, with those of all subagents.
+// As in history, a turn that its subject can see is told nothing of hidden turns.
+const sessionSteps = "SELECT " + stepColumns + `, jobs.parent_id IS NOT NULL FROM jobs me
+	JOIN jobs turns ON turns.session_id = me.session_id AND turns.turn <= me.turn AND (turns.visibility <> 'hidden' OR me.visibility = 'hidden'),
+	LATERAL (SELECT id, turn, parent_id FROM jobs WHERE id = turns.id OR parent_id IS NOT NULL AND root_id = turns.id OFFSET 0) jobs,
+	LATERAL (SELECT * FROM steps WHERE job_id = jobs.id AND kind IN ('job.accepted', 'tool.called', 'tool.returned') OFFSET 0) steps
+	WHERE me.id = $1 ORDER BY steps.created_at, steps.seq`
+
+// SessionSteps returns those of the requests, calls and results in a job's session that keep accepts, oldest first.
+// The job must have no parent.
+func (s *Store) SessionSteps(ctx context.Context, job uuid.UUID, keep func(step core.Step, bySubagent bool) bool) (kept []core.Step, err error) {
+	batch := &pgx.Batch{}
+	queueRows(batch.Queue(sessionSteps, job), func(row pgx.Row) error {
+		var bySubagent bool
+		step, err := s.scanStepAnd(row, &bySubagent)
+		if err == nil && keep(step, bySubagent) {
+			kept = append(kept, step)
+		}
+		return err
+	})
+	err = s.send(ctx, batch)
+	return kept, err
+}

@@ -11,6 +11,7 @@ import (
 	"net"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -34,7 +35,10 @@ type Store struct {
 	keys *seal.Keyring
 	// chunks has an entry for each connection that is carrying part of a file.
 	chunks chan struct{}
-	groups groupCommit
+	// groups takes the plain checkpoints, and checkedGroups those that must read before they commit.
+	groups, checkedGroups groupCommit
+	// totalsKey is the key of the hashes that name totals, once it has been read.
+	totalsKey atomic.Pointer[[]byte]
 	// erasureKeys has the sealed erasure key of each project that has one, as it was last read.
 	erasureKeys sync.Map
 }
@@ -42,6 +46,7 @@ type Store struct {
 // New returns the store on a pool from Connect.
 func New(pool *pgxpool.Pool, keys *seal.Keyring) *Store {
 	s := &Store{pool: pool, keys: keys, chunks: make(chan struct{}, chunkSlots), groups: groupCommit{writing: make(chan struct{}, 1)}}
+	s.checkedGroups.writing = make(chan struct{}, 1)
 	s.declareDocuments()
 	return s
 }

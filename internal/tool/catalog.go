@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/tool/guard"
 )
 
 // Stock lists every tool that exists for a run, before its grant is applied.
@@ -27,6 +28,22 @@ func (s Stock) SameConnections(other Stock) bool {
 	return s.ClientConnected == other.ClientConnected && slices.EqualFunc(s.MCP, other.MCP, func(a, b Listing) bool {
 		return (a.Err == nil) == (b.Err == nil) && len(a.Tools) == len(b.Tools) && (len(a.Tools) == 0 || &a.Tools[0] == &b.Tools[0])
 	})
+}
+
+// Guards yields the guards of each of the project's tools.
+func (s Stock) Guards(yield func(core.Guards) bool) {
+	for i := range s.Webhooks {
+		if !yield(s.Webhooks[i].Guards) {
+			return
+		}
+	}
+	for _, listing := range s.MCP {
+		for _, guards := range listing.Server.Tools {
+			if !yield(guards) {
+				return
+			}
+		}
+	}
 }
 
 // Entry is a tool in reach, with what it takes to run it.
@@ -53,9 +70,17 @@ type Catalog struct {
 // built-in, webhook, subagent, MCP, follow-up, client.
 func Decide(plan core.Plan, stock Stock) Catalog {
 	var c Catalog
-	taken := map[string]core.ToolKind{}
+	taken, sources := map[string]core.ToolKind{}, map[string]bool{}
+	for guards := range stock.Guards {
+		for _, name := range guard.SourceTools(guards) {
+			sources[name] = true
+		}
+	}
 	consider := func(e Entry, obstacle string) {
 		reason := cmp.Or(barred(plan, e.Tool), obstacle)
+		if reason == "" {
+			e.Tool, reason = guard.Bind(e.Tool, plan)
+		}
 		if kind, clash := taken[e.Name]; clash && reason == "" {
 			reason = fmt.Sprintf("name clash: a %s tool has the same name", kind)
 		}
@@ -63,7 +88,7 @@ func Decide(plan core.Plan, stock Stock) Catalog {
 			c.Unavailable = append(c.Unavailable, core.UnavailableTool{Name: e.Name, Reason: reason})
 			return
 		}
-		e.Parameters = e.Arguments()
+		e.Parameters, e.IsSource = e.Arguments(), e.Kind.Remote() && sources[e.Name]
 		taken[e.Name], c.Entries = e.Kind, append(c.Entries, e)
 	}
 
@@ -95,7 +120,7 @@ func Decide(plan core.Plan, stock Stock) Catalog {
 		if !stock.ClientConnected {
 			obstacle = "no client is connected"
 		}
-		consider(Entry{Tool: core.Tool{ToolSpec: t.ToolSpec, Kind: core.KindClient, Repeatable: t.Idempotent}}, obstacle)
+		consider(Entry{Tool: core.Tool{ToolSpec: t.ToolSpec, Kind: core.KindClient, Repeatable: t.Idempotent, Guards: core.Guards{AllowRepeats: t.AllowRepeats}}}, obstacle)
 	}
 	return c
 }

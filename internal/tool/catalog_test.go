@@ -80,7 +80,7 @@ func TestNoDescendantReachesASideEffectThatAnAncestorDoesNot(t *testing.T) {
 			case core.KindBuiltin: // has no side effect
 			case core.KindSubagent: // has none but those of its own catalog
 				require.True(t, grant.Can(core.CanSubagents))
-				child, _ := catalog.Delegate(core.NewID(), plan, core.Step{Tool: e.Name, Arguments: core.Object(`{"query":"go"}`)}, time.Minute)
+				child, _ := catalog.Delegate(core.Job{ID: core.NewID()}, plan, core.Step{Tool: e.Name, Arguments: core.Object(`{"query":"go"}`)}, time.Minute)
 				require.LessOrEqual(t, child.Agent.Timeout(), time.Minute)
 				descend(dice, child, grant, append(slices.Clone(ancestors), catalog))
 			case core.KindClient:

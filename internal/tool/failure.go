@@ -34,6 +34,8 @@ func failedStatus(call core.Call, status int, retryAfter *time.Duration, body st
 		a.step.Undelivered = true
 	case fromGateway(status):
 		a.step = call.Unknown("a gateway can give this status while the tool goes on working", text)
+	case status >= http.StatusInternalServerError:
+		a.step.Uncertain = true
 	}
 	return a
 }

@@ -29,6 +29,7 @@ var errNoPublicURL = errors.New("an async tool needs a result_url, so set NIGHTS
 // Caller is the job that makes a call.
 type Caller struct {
 	Job     core.Job
+	Origin  core.Origin
 	Grant   core.Grant
 	Request core.Request
 	// Reload returns the job's catalog as it is now. It is called before each attempt after the first, and an error ends the attempts.

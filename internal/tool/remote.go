@@ -45,7 +45,7 @@ func mcpPrefix(of core.MCPServer) string { return of.Name + "__" }
 // A name that providers would refuse is mended, and gets a hash that keeps it apart from its neighbours.
 func mcpEntry(of *core.MCPServer, listed core.Tool) Entry {
 	e := Entry{Tool: listed, server: of, remote: listed.Name}
-	e.Name, e.Kind = mcpPrefix(*of)+listed.Name, core.KindMCP
+	e.Name, e.Kind, e.ID, e.Guards = mcpPrefix(*of)+listed.Name, core.KindMCP, of.ID, of.Tools[listed.Name]
 	if !slices.Contains(of.Approval.ApprovalExcept, listed.Name) {
 		e.Tool = of.Approval.Apply(e.Tool)
 	}

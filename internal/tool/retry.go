@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/platform/schema"
+	"github.com/nightshift-agents/nightshift/internal/tool/guard"
 )
 
 // retryDelays are the waits before the second and third attempt at an idempotent call that may have run.
@@ -18,6 +18,8 @@ type attempt struct {
 	retryable bool
 	// later is set if the tool is known not to have run, and the call should be sent again after a wait.
 	later *core.CallRetry
+	// holdFor is the reason of a handler that has done nothing, and asks for an approval.
+	holdFor string
 	// logged is a webhook attempt's entry in the log of deliveries.
 	logged *core.Attempt
 }
@@ -40,8 +42,15 @@ func (i Invoker) send(ctx context.Context, e Entry, by Caller, call core.Call) c
 		if step.Outcome == core.CallUnknown && a.step.Outcome == core.CallFailed && (a.retryable || a.step.Undelivered) {
 			a.step = call.Answer(core.CallUnknown, step.Text)
 		}
+		a.step.Uncertain = a.step.Uncertain || a.step.Outcome == core.CallFailed && (step.Uncertain || step.Outcome == core.CallUnknown)
+		// A call is held once at most, so a second 428 is a failure like any other.
+		if a.holdFor != "" && call.Approval == nil && !a.step.Uncertain {
+			step = e.Hold(call, e.Approver, a.holdFor)
+			step.Retry, step.Deliveries = &core.CallRetry{Attempts: number}, log
+			return step
+		}
 		if step = a.step; a.later != nil {
-			step.Kind, step.Retry, a.later.Attempts = core.ToolRetrying, a.later, number
+			step.Kind, step.ToolID, step.Retry, a.later.Attempts = core.ToolRetrying, e.ID, a.later, number
 			break
 		}
 		if !a.retryable || !e.Repeatable || n == len(retryDelays) || core.Sleep(ctx, retryDelays[n]) != nil {
@@ -64,12 +73,7 @@ func (i Invoker) send(ctx context.Context, e Entry, by Caller, call core.Call) c
 func (c Caller) reloaded(ctx context.Context, e Entry, call core.Call) (Entry, bool) {
 	catalog, err := c.Reload(ctx)
 	now, found := catalog.Find(e.Name)
-	needsApproval := now.holds(call) && !e.holds(call)
-	return now, err == nil && found && now.Kind == e.Kind && now.Repeatable && !needsApproval && (now.ResultTimeout > 0) == (e.ResultTimeout > 0)
-}
-
-// holds reports whether the tool needs an approval for a call.
-func (e Entry) holds(call core.Call) bool {
-	matches, _ := schema.MayMatch(e.ApprovalWhen, []byte(call.Arguments))
-	return e.ApprovalWindow > 0 && matches
+	heldNow, _ := guard.NeedsApproval(&now.Tool, call)
+	heldBefore, _ := guard.NeedsApproval(&e.Tool, call)
+	return now, err == nil && found && now.ID == e.ID && now.Repeatable && (heldBefore || !heldNow) && (now.ResultTimeout > 0) == (e.ResultTimeout > 0)
 }

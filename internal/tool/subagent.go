@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/nightshift-agents/nightshift/internal/core"
 )
 
@@ -56,19 +54,22 @@ func withQuery(inputs core.Object, withAttachments bool) core.Object {
 
 // Delegate returns what a call to a subagent runs under. The child has its parent's grant, reaches no webhook or
 // MCP tool that the parent does not, gets no client tool, and has at most the time that the parent has left.
-func (c Catalog) Delegate(parentID uuid.UUID, parent core.Plan, call core.Step, timeLeft time.Duration) (core.Plan, core.Request) {
-	lineage := core.Lineage{RootID: parentID, MaxSteps: parent.Agent.StepLimit(), MaxTokens: parent.Agent.MaxTokens, MaxCost: parent.Agent.MaxCost}
+func (c Catalog) Delegate(job core.Job, parent core.Plan, call core.Step, timeLeft time.Duration) (core.Plan, core.Request) {
+	lineage := core.Lineage{
+		RootID: job.ID, RootSession: job.SessionID, RootSource: job.Source,
+		MaxSteps: parent.Agent.StepLimit(), MaxTokens: parent.Agent.MaxTokens, MaxCost: parent.Agent.MaxCost,
+	}
 	if parent.Parent != nil {
 		lineage = *parent.Parent
 	}
-	lineage.ParentID, lineage.Depth, lineage.Reach = parentID, parent.Depth()+1, nil
+	lineage.ParentID, lineage.Depth, lineage.Reach = job.ID, parent.Depth()+1, nil
 	for _, e := range c.Entries {
-		if e.Kind == core.KindWebhook || e.Kind == core.KindMCP {
+		if e.Kind.Remote() {
 			lineage.Reach = append(lineage.Reach, reachName(e.Tool))
 		}
 	}
 	entry, _ := c.Find(call.Tool)
-	plan := core.Plan{Agent: *entry.Subagent, Grant: parent.Grant, Parent: &lineage, Trace: parent.Trace}
+	plan := core.Plan{Agent: *entry.Subagent, Grant: parent.Grant, Parent: &lineage, FirstTry: parent.FirstTry, Signed: parent.Signed, Trace: parent.Trace}
 	plan.Agent.TimeoutSeconds = max(int(min(plan.Agent.Timeout(), timeLeft).Seconds()), 1)
 
 	// The arguments have been checked against withQuery's schema.

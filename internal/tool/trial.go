@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/tool/guard"
 )
 
 // Trial is what came of a test call.
@@ -28,13 +29,14 @@ func (i Invoker) Try(ctx context.Context, t core.WebhookTool, as core.Grant, arg
 	if t.Async {
 		call.ResultSecret = rand.Text()
 	}
-	if webhookEntry(&t).holds(call) {
+	if held, _ := guard.NeedsApproval(new(webhookEntry(&t).Tool), call); held {
 		call.Approval = &core.CallApproval{DecidedBy: approver, DecidedAt: core.Now()}
 	}
 	by := Caller{
 		Job: core.Job{ID: core.NewID(), SessionID: core.NewID()}, Grant: as,
 		StoreFile: func(context.Context, string, io.Reader) (core.File, error) { return core.File{}, errNoJob },
 	}
+	by.Origin = core.Origin{Root: by.Job.ID, Source: core.FromAPI}
 	a := i.callWebhook(ctx, &t, by, call, 1)
 	return Trial{
 		CallID: call.ID, Outcome: a.step.SentOutcome(), StatusCode: a.logged.StatusCode,

@@ -1,12 +1,16 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"net/http"
 	"path"
+	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/google/uuid"
 
@@ -14,8 +18,12 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 )
 
+// maxReason is how much is kept of the reason that a handler gives with a 428, in characters.
+const maxReason = 1000
+
 func webhookEntry(t *core.WebhookTool) Entry {
 	offered := core.Tool{ToolSpec: t.ToolSpec, Kind: core.KindWebhook, Repeatable: t.Idempotent, ResultTimeout: t.ResultTimeout(), MaxConcurrency: t.MaxConcurrency}
+	offered.ID, offered.Guards = t.ID, t.Guards
 	return Entry{Tool: t.Apply(offered), webhook: t}
 }
 
@@ -37,12 +45,12 @@ func (i Invoker) callWebhook(ctx context.Context, t *core.WebhookTool, by Caller
 	job, grant, parts := by.Job, by.Grant, blobs{by: by}
 	response := i.Webhooks.Send(ctx, webhook.Message{
 		URL: t.URL, ID: call.ID, IdempotencyKey: call.ID, SignatureHeader: webhook.ToolHeader, Secrets: t.Secrets.Live(core.Now()),
-		Timeout: time.Duration(t.TimeoutSeconds) * time.Second, MaxReply: maxReplyText,
+		Timeout: time.Duration(t.TimeoutSeconds) * time.Second, MaxReply: replyLimit(call),
 		ReadBlob: func(mediaType string, content io.Reader) (string, error) { return parts.read(ctx, mediaType, content) },
 		Body: core.JSON(core.ToolCallBody{
 			Tool: t.Name, Arguments: core.Object(call.Arguments), Subject: grant.Subject, Scope: core.NonZero(grant.Scope),
 			Roles: append([]string{}, grant.Roles...), TenantID: core.NonZero(grant.TenantID), SessionID: job.SessionID, JobID: job.ID, CallID: call.ID,
-			Approval: call.Approval, ResultURL: i.resultURL(job.ID, call),
+			RootJobID: by.Origin.Root, Source: by.Origin.Source, Context: grant.Context, Approval: call.Approval, ResultURL: i.resultURL(job.ID, call),
 		}),
 	})
 	response.Body = []byte(call.HideSecret(string(response.Body)))
@@ -52,6 +60,16 @@ func (i Invoker) callWebhook(ctx context.Context, t *core.WebhookTool, by Caller
 	a := webhookResult(call, response)
 	a.step.Files, a.logged = parts.files, &logged
 	return a
+}
+
+// maxSourceReply is how much is read of a reply that a guard uses as a source, in bytes.
+const maxSourceReply = 1 << 20
+
+func replyLimit(call core.Call) int {
+	if call.KeepWhole {
+		return maxSourceReply
+	}
+	return maxReplyText
 }
 
 func webhookResult(call core.Call, response webhook.Response) attempt {
@@ -64,6 +82,10 @@ func webhookResult(call core.Call, response webhook.Response) attempt {
 		return attempt{step: unreachable(call, response.Err)}
 	case response.Status == 0:
 		return unanswered(call, response.Sent, response.Err)
+	case response.Status == http.StatusPreconditionRequired:
+		a := failedStatus(call, response.Status, nil, text)
+		a.holdFor = cmp.Or(core.Cut(cmp.Or(gjson.Get(text, "reason").Str, strings.TrimSpace(text)), maxReason), "The tool's handler asks for an approval.")
+		return a
 	case !response.OK():
 		return failedStatus(call, response.Status, response.RetryAfter, text)
 	case response.Status == http.StatusAccepted && call.ResultSecret != "":

@@ -704,6 +704,11 @@ func (c *Client) DecideApproval(ctx context.Context, jobID string, callID string
 	return call[Job](ctx, c, request{method: "POST", route: "/v1/agents/jobs/{job_id}/approvals/{call_id}", values: []string{jobID, callID}, body: body, repeatable: true})
 }
 
+// ResolveCall calls POST /v1/agents/jobs/{job_id}/calls/{call_id}/resolve. Say what became of a call whose outcome is unknown.
+func (c *Client) ResolveCall(ctx context.Context, jobID string, callID string, body Resolution) (UnknownCall, error) {
+	return call[UnknownCall](ctx, c, request{method: "POST", route: "/v1/agents/jobs/{job_id}/calls/{call_id}/resolve", values: []string{jobID, callID}, body: body})
+}
+
 // CancelJob calls POST /v1/agents/jobs/{job_id}/cancel. Cancel a job and its subagents.
 func (c *Client) CancelJob(ctx context.Context, jobID string) (Job, error) {
 	return call[Job](ctx, c, request{method: "POST", route: "/v1/agents/jobs/{job_id}/cancel", values: []string{jobID}, repeatable: true})
@@ -765,6 +770,25 @@ type ListApprovalsParams struct {
 // ListApprovals calls GET /v1/approvals. List the calls that wait for a decision.
 func (c *Client) ListApprovals(ctx context.Context, params ListApprovalsParams) iter.Seq2[Approval, error] {
 	return list[Approval](ctx, c, request{method: "GET", route: "/v1/approvals", query: map[string]any{"subject": params.Subject, "tenant_id": params.TenantID, "limit": params.PageSize}, repeatable: true})
+}
+
+// ListUnknownCallsParams are the options of ListUnknownCalls. A zero field is not sent.
+type ListUnknownCallsParams struct {
+	// unknown, the default, lists the calls that somebody has yet to resolve. Values: unknown, resolved.
+	Outcome string
+	// The end-user, by your own id.
+	Subject string
+	// Only what belongs to this tenant.
+	TenantID string
+	// Only the calls of this job and its subagents.
+	JobID string
+	// Default 50.
+	PageSize int
+}
+
+// ListUnknownCalls calls GET /v1/calls. List the calls whose outcome is unknown.
+func (c *Client) ListUnknownCalls(ctx context.Context, params ListUnknownCallsParams) iter.Seq2[UnknownCall, error] {
+	return list[UnknownCall](ctx, c, request{method: "GET", route: "/v1/calls", query: map[string]any{"outcome": params.Outcome, "subject": params.Subject, "tenant_id": params.TenantID, "job_id": params.JobID, "limit": params.PageSize}, repeatable: true})
 }
 
 // ListEditionsParams are the options of ListEditions. A zero field is not sent.

@@ -165,7 +165,7 @@ type Approval struct {
 	ExpiresAt time.Time `json:"expires_at"`
 	// The job's id.
 	JobID string `json:"job_id"`
-	// Why the call is held, unless its tool holds every call: approval_when, or a restore of the database.
+	// Why the call is held, unless its tool holds every call: approval_when, a guard, an earlier denial, its handler, or a restore of the database.
 	Reason string `json:"reason,omitzero"`
 	// When the call was held.
 	RequestedAt time.Time `json:"requested_at"`
@@ -427,7 +427,7 @@ type Entry struct {
 	Payload string `json:"payload,omitzero"`
 	// What the model wrote in place of arguments, if that is not a JSON object.
 	RawArguments string `json:"raw_arguments,omitzero"`
-	// Of model.retrying and tool.retrying: why the latest attempt failed. Of approval.requested: why approval_when holds the call. Of tool.pending: why no 202 was seen.
+	// Of model.retrying and tool.retrying: why the latest attempt failed. Of approval.requested: why the call is held. Of tool.pending: why no 202 was seen.
 	Reason string `json:"reason,omitzero"`
 	// Of tool.returned: what the model is told.
 	Result string `json:"result,omitzero"`
@@ -501,7 +501,7 @@ type EventState struct {
 	NextAttemptAt time.Time `json:"next_attempt_at,omitzero"`
 	// It is failed once no attempt is left. Values: pending, delivered, failed.
 	Status string `json:"status"`
-	// What happened. Values: turn.stopped, scheduled_task.fired, approval.requested, webhook_tool.failing, webhook_tool.recovered.
+	// What happened. Values: turn.stopped, scheduled_task.fired, approval.requested, tool.outcome_unknown, webhook_tool.failing, webhook_tool.recovered.
 	Type string `json:"type"`
 }
 
@@ -611,6 +611,8 @@ type Grant struct {
 	AllowedTools []string `json:"allowed_tools,omitzero"`
 	// Default: none. Values: webhook_tools, client_tools, mcp_tools, subagents, follow_ups, approvals.
 	Capabilities []string `json:"capabilities,omitzero"`
+	// Facts that your backend vouches for, at most 4 KiB. The model is told them, guards can use them, and they are signed into calls.
+	Context json.RawMessage `json:"context,omitzero"`
 	// Passed to your handlers as they are.
 	Roles []string `json:"roles,omitzero"`
 	// Passed to your handlers as it is.
@@ -621,6 +623,20 @@ type Grant struct {
 	TenantID string `json:"tenant_id,omitzero"`
 	// The end-user's IANA time zone, such as Europe/Berlin. The model is told the time in it, and follow-ups are set in it. Default: UTC, or a schedule's own.
 	Timezone string `json:"timezone,omitzero"`
+}
+
+// Guards is the API's object of that name.
+type Guards struct {
+	// Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock.
+	AllowRepeats bool `json:"allow_repeats"`
+	// Count calls, or add up an argument, across jobs and workers.
+	Limits []Limit `json:"limits,omitzero"`
+	// hold, the default, waits for the project's approval. refuse tells the model that the call was not sent. Values: hold, refuse.
+	OnBreach string `json:"on_breach,omitzero"`
+	// Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}.
+	Pin json.RawMessage `json:"pin,omitzero"`
+	// Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER.
+	Sources map[string][]string `json:"sources,omitzero"`
 }
 
 // Heading is the API's object of that name.
@@ -725,6 +741,8 @@ type Job struct {
 	ToolErrors int `json:"tool_errors"`
 	// For the project key only.
 	UnavailableTools []UnavailableTool `json:"unavailable_tools,omitzero"`
+	// How many of this job's calls have an unknown outcome that nobody has resolved.
+	UnknownCalls int `json:"unknown_calls"`
 	// This job's own; a subagent reports its own.
 	Usage Usage `json:"usage"`
 	// Whether its subject's tokens can read it.
@@ -771,6 +789,22 @@ type KeyRequest struct {
 	Role string `json:"role,omitzero"`
 }
 
+// Limit is the API's object of that name.
+type Limit struct {
+	// Keeps a total for each value of these arguments.
+	By []string `json:"by,omitzero"`
+	// The highest total that is allowed.
+	Max float64 `json:"max"`
+	// Default: the tool's on_breach. Values: hold, refuse.
+	OnBreach string `json:"on_breach,omitzero"`
+	// Whose calls share a total. job covers its subagents and retries. Default: subject. Values: job, session, subject, tenant, project.
+	Per string `json:"per,omitzero"`
+	// The argument to add up. Absent: calls are counted.
+	Sum string `json:"sum,omitzero"`
+	// How long a call counts. Absent: for ever.
+	WindowSeconds int `json:"window_seconds,omitzero"`
+}
+
 // ListRow is the API's object of that name.
 type ListRow struct {
 	// A code such as G0121, or a range such as 70551-70553.
@@ -815,6 +849,8 @@ type MCPServer struct {
 	Name string `json:"name"`
 	// Holds calls until they are approved.
 	RequiresApproval bool `json:"requires_approval"`
+	// The guards of its tools, by the server's own names.
+	Tools json.RawMessage `json:"tools,omitzero"`
 	// An HTTPS address. In development, HTTP on localhost is allowed too.
 	URL string `json:"url"`
 }
@@ -837,6 +873,8 @@ type MCPServerDefinition struct {
 	Name string `json:"name,omitzero"`
 	// Holds calls until they are approved.
 	RequiresApproval bool `json:"requires_approval"`
+	// The guards of its tools, by the server's own names.
+	Tools json.RawMessage `json:"tools,omitzero"`
 	// Its streamable HTTP endpoint.
 	URL string `json:"url"`
 }
@@ -857,6 +895,8 @@ type MCPServerPatch struct {
 	Name *string `json:"name,omitzero"`
 	// Holds calls until they are approved.
 	RequiresApproval *bool `json:"requires_approval,omitzero"`
+	// The guards of its tools, by the server's own names.
+	Tools json.RawMessage `json:"tools,omitzero"`
 	// Its streamable HTTP endpoint.
 	URL *string `json:"url,omitzero"`
 }
@@ -877,6 +917,8 @@ type MCPServerSpec struct {
 	Name string `json:"name"`
 	// Holds calls until they are approved.
 	RequiresApproval bool `json:"requires_approval"`
+	// The guards of its tools, by the server's own names.
+	Tools json.RawMessage `json:"tools,omitzero"`
 	// Its streamable HTTP endpoint.
 	URL string `json:"url"`
 }
@@ -919,6 +961,8 @@ type NewPolicy struct {
 
 // NewTool is the API's object of that name.
 type NewTool struct {
+	// Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock.
+	AllowRepeats bool `json:"allow_repeats"`
 	// An approval counts as denied after this. Default: 24 hours.
 	ApprovalTimeoutSeconds int `json:"approval_timeout_seconds,omitzero"`
 	// A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
@@ -937,18 +981,26 @@ type NewTool struct {
 	ID string `json:"id"`
 	// Calling it twice does no harm, so a call may be retried and the model may repeat it. Set it on tools that are polled.
 	Idempotent bool `json:"idempotent"`
+	// Count calls, or add up an argument, across jobs and workers.
+	Limits []Limit `json:"limits,omitzero"`
 	// How many requests the handler gets at once, from all workers together. Further calls wait. Default: no limit.
 	MaxConcurrency int `json:"max_concurrency,omitzero"`
 	// Its name.
 	Name string `json:"name"`
+	// hold, the default, waits for the project's approval. refuse tells the model that the call was not sent. Values: hold, refuse.
+	OnBreach string `json:"on_breach,omitzero"`
 	// JSON Schema of the arguments, which are an object. Default: no arguments.
 	Parameters json.RawMessage `json:"parameters,omitzero"`
+	// Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}.
+	Pin json.RawMessage `json:"pin,omitzero"`
 	// Holds calls until they are approved.
 	RequiresApproval bool `json:"requires_approval"`
 	// For an async tool: how long after a call is sent its outcome counts as unknown. Default: 24 hours.
 	ResultTimeoutSeconds int `json:"result_timeout_seconds,omitzero"`
 	// Empty unless it has just been generated, and for a deploy key. Rotate the secret with an admin key to get one.
 	Secret string `json:"secret"`
+	// Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER.
+	Sources map[string][]string `json:"sources,omitzero"`
 	// Default 30.
 	TimeoutSeconds int `json:"timeout_seconds,omitzero"`
 	// An HTTPS address. In development, HTTP on localhost is allowed too.
@@ -1179,7 +1231,7 @@ type ProjectEvent struct {
 	Data json.RawMessage `json:"data"`
 	// Deduplicate on this.
 	ID string `json:"id"`
-	// What happened. Values: turn.stopped, scheduled_task.fired, approval.requested, webhook_tool.failing, webhook_tool.recovered.
+	// What happened. Values: turn.stopped, scheduled_task.fired, approval.requested, tool.outcome_unknown, webhook_tool.failing, webhook_tool.recovered.
 	Type string `json:"type"`
 }
 
@@ -1259,14 +1311,24 @@ type RerunSubagent struct {
 
 // RerunTool is the API's object of that name.
 type RerunTool struct {
+	// Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock.
+	AllowRepeats bool `json:"allow_repeats"`
 	// Tells the model when to call the tool.
 	Description string `json:"description,omitzero"`
 	// The model may repeat a call.
 	Idempotent bool `json:"idempotent"`
+	// Count calls, or add up an argument, across jobs and workers.
+	Limits []Limit `json:"limits,omitzero"`
 	// Its name.
 	Name string `json:"name"`
+	// hold, the default, waits for the project's approval. refuse tells the model that the call was not sent. Values: hold, refuse.
+	OnBreach string `json:"on_breach,omitzero"`
 	// JSON Schema of the arguments, which are an object. Default: no arguments.
 	Parameters json.RawMessage `json:"parameters,omitzero"`
+	// Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}.
+	Pin json.RawMessage `json:"pin,omitzero"`
+	// Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER.
+	Sources map[string][]string `json:"sources,omitzero"`
 }
 
 // RerunUsage is the API's object of that name.
@@ -1277,6 +1339,14 @@ type RerunUsage struct {
 	Jobs int `json:"jobs"`
 	// Their input and output tokens.
 	TotalTokens int `json:"total_tokens"`
+}
+
+// Resolution is the API's object of that name.
+type Resolution struct {
+	// failed means that the call did nothing, so it may be made again and counts toward no limit. Values: succeeded, failed.
+	Outcome string `json:"outcome"`
+	// Who found out, by your own id. Default: key:KEY_ID.
+	ResolvedBy string `json:"resolved_by,omitzero"`
 }
 
 // Result is the API's object of that name.
@@ -1625,6 +1695,8 @@ type Submission struct {
 type TestCall struct {
 	// They must match the tool's parameters. Default: none.
 	Arguments json.RawMessage `json:"arguments,omitzero"`
+	// Passed to the handler as it is.
+	Context json.RawMessage `json:"context,omitzero"`
 	// Passed to the handler as they are.
 	Roles []string `json:"roles,omitzero"`
 	// Passed to the handler as it is.
@@ -1661,6 +1733,8 @@ type TokenRequest struct {
 	AllowedTools []string `json:"allowed_tools,omitzero"`
 	// Default: none. Values: webhook_tools, client_tools, mcp_tools, subagents, follow_ups, approvals.
 	Capabilities []string `json:"capabilities,omitzero"`
+	// Facts that your backend vouches for, at most 4 KiB. The model is told them, guards can use them, and they are signed into calls.
+	Context json.RawMessage `json:"context,omitzero"`
 	// Seconds. Default 900.
 	ExpiresIn int `json:"expires_in,omitzero"`
 	// Passed to your handlers as they are.
@@ -1683,16 +1757,22 @@ type ToolCallBody struct {
 	Arguments json.RawMessage `json:"arguments"`
 	// Unique, and the same on every retry.
 	CallID string `json:"call_id"`
+	// The grant's context, if it has one.
+	Context json.RawMessage `json:"context,omitzero"`
 	// The job's id.
 	JobID string `json:"job_id"`
 	// Only for an async tool: where to post the result after answering 202. It is a secret, and the same on every retry.
 	ResultURL string `json:"result_url,omitzero"`
 	// The grant's `roles`, to which Nightshift gives no meaning.
 	Roles []string `json:"roles"`
+	// The same as job_id, except in a subagent's call, where it is the job at the top.
+	RootJobID string `json:"root_job_id"`
 	// The grant's `scope`, to which Nightshift gives no meaning.
 	Scope *string `json:"scope"`
 	// The conversation. Submit with it to add a turn.
 	SessionID string `json:"session_id"`
+	// What started the job at the top. Values: api, schedule, trigger, follow_up.
+	Source string `json:"source"`
 	// The end-user, by your own id.
 	Subject string `json:"subject"`
 	// The end-user's organisation. The same subject in two tenants is two people.
@@ -1703,6 +1783,8 @@ type ToolCallBody struct {
 
 // ToolDefinition is the API's object of that name.
 type ToolDefinition struct {
+	// Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock.
+	AllowRepeats bool `json:"allow_repeats"`
 	// An approval counts as denied after this. Default: 24 hours.
 	ApprovalTimeoutSeconds int `json:"approval_timeout_seconds,omitzero"`
 	// A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
@@ -1715,18 +1797,26 @@ type ToolDefinition struct {
 	Description string `json:"description,omitzero"`
 	// Calling it twice does no harm, so a call may be retried and the model may repeat it. Set it on tools that are polled.
 	Idempotent bool `json:"idempotent"`
+	// Count calls, or add up an argument, across jobs and workers.
+	Limits []Limit `json:"limits,omitzero"`
 	// How many requests the handler gets at once, from all workers together. Further calls wait. Default: no limit.
 	MaxConcurrency int `json:"max_concurrency,omitzero"`
 	// Its name.
 	Name string `json:"name,omitzero"`
+	// hold, the default, waits for the project's approval. refuse tells the model that the call was not sent. Values: hold, refuse.
+	OnBreach string `json:"on_breach,omitzero"`
 	// JSON Schema of the arguments, which are an object. Default: no arguments.
 	Parameters json.RawMessage `json:"parameters,omitzero"`
+	// Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}.
+	Pin json.RawMessage `json:"pin,omitzero"`
 	// Holds calls until they are approved.
 	RequiresApproval bool `json:"requires_approval"`
 	// For an async tool: how long after a call is sent its outcome counts as unknown. Default: 24 hours.
 	ResultTimeoutSeconds int `json:"result_timeout_seconds,omitzero"`
 	// Signs its calls. At least 16 characters. A new value rotates the old one out over 24 hours. Absent: the stored one, or a generated one for a new tool.
 	Secret string `json:"secret,omitzero"`
+	// Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER.
+	Sources map[string][]string `json:"sources,omitzero"`
 	// Default 30.
 	TimeoutSeconds int `json:"timeout_seconds,omitzero"`
 	// An HTTPS address. In development, HTTP on localhost is allowed too.
@@ -1743,6 +1833,8 @@ type ToolResult struct {
 
 // ToolSpec is the API's object of that name.
 type ToolSpec struct {
+	// Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock.
+	AllowRepeats bool `json:"allow_repeats"`
 	// Tells the model when to call the tool.
 	Description string `json:"description,omitzero"`
 	// Calling it twice does no harm, so the model may repeat a call.
@@ -1907,6 +1999,36 @@ type UnavailableTool struct {
 	Reason string `json:"reason"`
 }
 
+// UnknownCall is the API's object of that name.
+type UnknownCall struct {
+	// The agent's name.
+	Agent string `json:"agent"`
+	// The arguments that the model gave the tool.
+	Arguments json.RawMessage `json:"arguments"`
+	// The tool call's id, which is the same on every attempt.
+	CallID string `json:"call_id"`
+	// When the outcome became unknown.
+	CreatedAt time.Time `json:"created_at"`
+	// The job's id.
+	JobID string `json:"job_id"`
+	// unknown until the call is resolved. Values: unknown, succeeded, failed.
+	Outcome string `json:"outcome"`
+	// When it was resolved.
+	ResolvedAt time.Time `json:"resolved_at,omitzero"`
+	// Who resolved it.
+	ResolvedBy string `json:"resolved_by,omitzero"`
+	// What the model was told, which says why the outcome is unknown.
+	Result string `json:"result"`
+	// The conversation. Submit with it to add a turn.
+	SessionID string `json:"session_id"`
+	// The end-user, by your own id.
+	Subject *string `json:"subject"`
+	// The end-user's organisation. The same subject in two tenants is two people.
+	TenantID *string `json:"tenant_id"`
+	// The tool's name.
+	Tool string `json:"tool"`
+}
+
 // Usage is the API's object of that name.
 type Usage struct {
 	// Input tokens read from the provider's prompt cache.
@@ -2003,6 +2125,8 @@ type WatchFilter struct {
 
 // WebhookTool is the API's object of that name.
 type WebhookTool struct {
+	// Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock.
+	AllowRepeats bool `json:"allow_repeats"`
 	// An approval counts as denied after this. Default: 24 hours.
 	ApprovalTimeoutSeconds int `json:"approval_timeout_seconds,omitzero"`
 	// A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
@@ -2021,16 +2145,24 @@ type WebhookTool struct {
 	ID string `json:"id"`
 	// Calling it twice does no harm, so a call may be retried and the model may repeat it. Set it on tools that are polled.
 	Idempotent bool `json:"idempotent"`
+	// Count calls, or add up an argument, across jobs and workers.
+	Limits []Limit `json:"limits,omitzero"`
 	// How many requests the handler gets at once, from all workers together. Further calls wait. Default: no limit.
 	MaxConcurrency int `json:"max_concurrency,omitzero"`
 	// Its name.
 	Name string `json:"name"`
+	// hold, the default, waits for the project's approval. refuse tells the model that the call was not sent. Values: hold, refuse.
+	OnBreach string `json:"on_breach,omitzero"`
 	// JSON Schema of the arguments, which are an object. Default: no arguments.
 	Parameters json.RawMessage `json:"parameters,omitzero"`
+	// Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}.
+	Pin json.RawMessage `json:"pin,omitzero"`
 	// Holds calls until they are approved.
 	RequiresApproval bool `json:"requires_approval"`
 	// For an async tool: how long after a call is sent its outcome counts as unknown. Default: 24 hours.
 	ResultTimeoutSeconds int `json:"result_timeout_seconds,omitzero"`
+	// Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER.
+	Sources map[string][]string `json:"sources,omitzero"`
 	// Default 30.
 	TimeoutSeconds int `json:"timeout_seconds,omitzero"`
 	// An HTTPS address. In development, HTTP on localhost is allowed too.
@@ -2039,6 +2171,8 @@ type WebhookTool struct {
 
 // WebhookToolPatch is the API's object of that name. Each field that is sent replaces the old value whole. null resets it.
 type WebhookToolPatch struct {
+	// Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock.
+	AllowRepeats *bool `json:"allow_repeats,omitzero"`
 	// An approval counts as denied after this. Default: 24 hours.
 	ApprovalTimeoutSeconds *int `json:"approval_timeout_seconds,omitzero"`
 	// A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
@@ -2051,16 +2185,24 @@ type WebhookToolPatch struct {
 	Description *string `json:"description,omitzero"`
 	// Calling it twice does no harm, so a call may be retried and the model may repeat it. Set it on tools that are polled.
 	Idempotent *bool `json:"idempotent,omitzero"`
+	// Count calls, or add up an argument, across jobs and workers.
+	Limits []Limit `json:"limits,omitzero"`
 	// How many requests the handler gets at once, from all workers together. Further calls wait. Default: no limit.
 	MaxConcurrency *int `json:"max_concurrency,omitzero"`
 	// Its name.
 	Name *string `json:"name,omitzero"`
+	// hold, the default, waits for the project's approval. refuse tells the model that the call was not sent. Values: hold, refuse.
+	OnBreach *string `json:"on_breach,omitzero"`
 	// JSON Schema of the arguments, which are an object. Default: no arguments.
 	Parameters json.RawMessage `json:"parameters,omitzero"`
+	// Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}.
+	Pin json.RawMessage `json:"pin,omitzero"`
 	// Holds calls until they are approved.
 	RequiresApproval *bool `json:"requires_approval,omitzero"`
 	// For an async tool: how long after a call is sent its outcome counts as unknown. Default: 24 hours.
 	ResultTimeoutSeconds *int `json:"result_timeout_seconds,omitzero"`
+	// Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER.
+	Sources map[string][]string `json:"sources,omitzero"`
 	// Default 30.
 	TimeoutSeconds *int `json:"timeout_seconds,omitzero"`
 	// An HTTPS address. In development, HTTP on localhost is allowed too.
@@ -2069,6 +2211,8 @@ type WebhookToolPatch struct {
 
 // WebhookToolSpec is the API's object of that name.
 type WebhookToolSpec struct {
+	// Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock.
+	AllowRepeats bool `json:"allow_repeats"`
 	// An approval counts as denied after this. Default: 24 hours.
 	ApprovalTimeoutSeconds int `json:"approval_timeout_seconds,omitzero"`
 	// A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
@@ -2081,16 +2225,24 @@ type WebhookToolSpec struct {
 	Description string `json:"description,omitzero"`
 	// Calling it twice does no harm, so a call may be retried and the model may repeat it. Set it on tools that are polled.
 	Idempotent bool `json:"idempotent"`
+	// Count calls, or add up an argument, across jobs and workers.
+	Limits []Limit `json:"limits,omitzero"`
 	// How many requests the handler gets at once, from all workers together. Further calls wait. Default: no limit.
 	MaxConcurrency int `json:"max_concurrency,omitzero"`
 	// Its name.
 	Name string `json:"name"`
+	// hold, the default, waits for the project's approval. refuse tells the model that the call was not sent. Values: hold, refuse.
+	OnBreach string `json:"on_breach,omitzero"`
 	// JSON Schema of the arguments, which are an object. Default: no arguments.
 	Parameters json.RawMessage `json:"parameters,omitzero"`
+	// Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}.
+	Pin json.RawMessage `json:"pin,omitzero"`
 	// Holds calls until they are approved.
 	RequiresApproval bool `json:"requires_approval"`
 	// For an async tool: how long after a call is sent its outcome counts as unknown. Default: 24 hours.
 	ResultTimeoutSeconds int `json:"result_timeout_seconds,omitzero"`
+	// Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER.
+	Sources map[string][]string `json:"sources,omitzero"`
 	// Default 30.
 	TimeoutSeconds int `json:"timeout_seconds,omitzero"`
 	// An HTTPS address. In development, HTTP on localhost is allowed too.

@@ -111,6 +111,15 @@ sections:
         request: '{"approved": false, "note": "Offer store credit instead.", "decided_by": "staff-12"}'
         errors:
           409: Nothing was decided, because the call was decided the other way, has expired, or its job or its tool is gone.
+      - id: listUnknownCalls
+        description: |-
+          A call to a tool that is not `idempotent` is listed if it was sent and no answer came. Until it is resolved as failed, the same
+          call is withheld in its session, and for 12 hours in the subject's other jobs.
+      - id: resolveCall
+        description: Check your own records first. The first resolution stands, and repeating it changes nothing.
+        request: '{"outcome": "failed", "resolved_by": "staff-12"}'
+        errors:
+          409: The call has been resolved the other way.
 
   - name: Sessions
     description: Every job is a turn of a session. Submit with its `session_id` to continue the conversation.

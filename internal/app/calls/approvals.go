@@ -55,7 +55,7 @@ func (s *Service) decide(ctx context.Context, caller core.Caller, job core.Job, 
 		return outcome, err
 	}
 	current, found := tool.Decide(held.Plan, stock).Find(held.Asked.Tool)
-	found = found && current.Kind == held.Asked.ToolKind
+	found = found && current.Kind == held.Asked.ToolKind && cmp.Or(held.Asked.ToolID, current.ID) == current.ID
 	approval := job.Approval(held.Asked)
 	// A tool that has been handed to the project since the call was held is no longer the subject's to decide.
 	if current.ApprovalWindow > 0 && current.Approver != core.SubjectApproves {
@@ -75,7 +75,11 @@ func (s *Service) decide(ctx context.Context, caller core.Caller, job core.Job, 
 			return core.Call{}.Answer(core.CallRefused, fmt.Sprintf("'%s' was not called: no such tool is available.", approval.Tool)), nil
 		}
 		outcome = view.DecisionOutcome{Changed: true, Approved: d.Approved, DecidedBy: d.DecidedBy}
-		return core.Step{Kind: core.ApprovalDecided, Approved: d.Approved, Text: d.Note, DecidedBy: d.DecidedBy}, nil
+		decision := core.Step{Kind: core.ApprovalDecided, Approved: d.Approved, Text: d.Note, DecidedBy: d.DecidedBy}
+		if caller.Token != nil {
+			decision.Approver = core.SubjectApproves
+		}
+		return decision, nil
 	}
 	err = s.answer(ctx, caller, job.ID, callID, core.ApprovalAsked, respond, func(first core.Step) error {
 		switch {

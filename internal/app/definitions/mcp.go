@@ -16,6 +16,7 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/store"
+	"github.com/nightshift-agents/nightshift/internal/tool/guard"
 )
 
 type mcpChange = change[spec.MCPServerDefinition, core.MCPServer]
@@ -30,7 +31,7 @@ func mcpKind() kind[spec.MCPServerDefinition, core.MCPServer] {
 		identity: func(m core.MCPServer) (uuid.UUID, string) { return m.ID, m.Name },
 		blank:    func(string) core.MCPServer { return core.MCPServer{ID: core.NewID(), CreatedAt: core.Now()} },
 		definition: func(m core.MCPServer) spec.MCPServerDefinition {
-			return spec.MCPServerDefinition{MCPServerSpec: spec.MCPServerSpec{Name: m.Name, URL: m.URL, Headers: m.Headers, MCPApprovalRule: m.Approval}}
+			return spec.MCPServerDefinition{MCPServerSpec: spec.MCPServerSpec{Name: m.Name, URL: m.URL, Headers: m.Headers, MCPApprovalRule: m.Approval, Tools: m.Tools}}
 		},
 		set: (*Service).setMCPServer,
 	}
@@ -48,7 +49,14 @@ func (s *Service) setMCPServer(ctx context.Context, _ core.Caller, target *core.
 	if def.URL == "" || def.URL != target.URL {
 		mistakes = append(mistakes, s.Webhooks.CheckField(ctx, "url", def.URL))
 	}
-	target.Name, target.URL, target.Headers, target.Approval = def.Name, def.URL, headers, def.MCPApprovalRule
+	for _, name := range slices.Sorted(maps.Keys(def.Tools)) {
+		field := "tools." + core.Cut(name, 100)
+		if own, prefixed := strings.CutPrefix(name, def.Name+"__"); prefixed {
+			mistakes = append(mistakes, core.Invalidf(field, "has the server's name in front, so it would guard nothing: write %.100q", own))
+		}
+		mistakes = append(mistakes, core.Within(field, guard.Check(def.Tools[name], nil)))
+	}
+	target.Name, target.URL, target.Headers, target.Approval, target.Tools = def.Name, def.URL, headers, def.MCPApprovalRule, def.Tools
 	target.HeaderNames = append([]string{}, slices.Sorted(maps.Keys(headers))...)
 	return errors.Join(mistakes...)
 }

@@ -70,7 +70,7 @@ func (d *draft) checkRunnable(ctx context.Context, set *registry.Set, t core.Job
 	if len(t.RequiredTools) == 0 {
 		return errors.Join(mistakes...)
 	}
-	plan := core.Plan{Agent: agent, Grant: t.RunAs, RequiredTools: t.RequiredTools}
+	plan := core.Plan{Agent: agent, Grant: t.RunAs, RequiredTools: t.RequiredTools, Signed: t.Signed}
 	catalog := tool.Decide(plan, cache.StockIn(ctx, d.caller.ProjectID, set, plan, false))
 	for i, name := range t.RequiredTools {
 		if absent := catalog.Lacking([]string{name}); absent != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/platform/schema"
 	"github.com/nightshift-agents/nightshift/internal/store"
+	"github.com/nightshift-agents/nightshift/internal/tool/guard"
 )
 
 const defaultToolTimeout = 30
@@ -58,6 +59,7 @@ func (s *Service) setTool(ctx context.Context, caller core.Caller, target *core.
 		checkAsync(target.WebhookToolSpec),
 		schema.Check("parameters", target.Parameters),
 		checkApprovalRule(&target.ApprovalRule, target.Parameters),
+		guard.Check(target.Guards, target.Parameters),
 		setSigningSecret(caller, &target.Secrets, def.Secret),
 	)...)
 }

@@ -16,6 +16,7 @@ type TestCall struct {
 	TenantID  string      `json:"tenant_id,omitempty" maxLength:"256"`
 	Scope     string      `json:"scope,omitempty" maxLength:"2048" doc:"Passed to the handler as it is."`
 	Roles     []string    `json:"roles,omitempty" maxItems:"128" doc:"Passed to the handler as they are."`
+	Context   core.Object `json:"context,omitempty" doc:"Passed to the handler as it is."`
 }
 
 // TestTool sends a tool one real call. It is audited before it is sent, and is in neither the tool's deliveries nor its health.
@@ -27,7 +28,7 @@ func (s *Service) TestTool(ctx context.Context, caller core.Caller, name string,
 	if call.Arguments == nil {
 		call.Arguments = core.Object("{}")
 	}
-	grant := core.Grant{Subject: call.Subject, TenantID: call.TenantID, Scope: call.Scope, Roles: call.Roles}
+	grant := core.Grant{Subject: call.Subject, TenantID: call.TenantID, Scope: call.Scope, Roles: call.Roles, Context: call.Context}
 	if err := errors.Join(checkArguments(published, call.Arguments), grant.Check("")); err != nil {
 		return tool.Trial{}, err
 	}

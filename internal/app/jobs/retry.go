@@ -2,6 +2,8 @@ package jobs
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -79,8 +81,12 @@ func checkRetriable(caller core.Caller, job core.Job) error {
 func (s *Service) newRetry(ctx context.Context, revision int64, job core.Job, failed store.FailedJob) (core.NewJob, error) {
 	request := *failed.Steps[0].Request
 	n, err := s.newJob(ctx, job.ProjectID, revision, core.JobTemplate{
-		Agent: job.Agent, Inputs: request.Inputs, RunAs: failed.Plan.Grant, RequiredTools: failed.Plan.RequiredTools, Metadata: job.Metadata,
+		Agent: job.Agent, Inputs: request.Inputs, RunAs: failed.Plan.Grant, RequiredTools: failed.Plan.RequiredTools, Metadata: job.Metadata, Signed: failed.Plan.Signed,
 	})
+	if err != nil {
+		return n, err
+	}
+	n.Plan.FirstTry = failed.Plan.OriginOf(job).FirstTry
 	for _, steps := range failed.Subagents {
 		replies, _ := core.PastReplies(steps, true)
 		request.Past = append(request.Past, replies...)
@@ -92,5 +98,27 @@ func (s *Service) newRetry(ctx context.Context, revision int64, job core.Job, fa
 	n.Request, n.Callback, n.MayBeRepeat = request, failed.Callback, failed.Restored
 	n.Source, n.SourceID, n.SessionID, n.Visibility = job.Source, job.SourceID, job.SessionID, job.Visibility
 	n.Receipts = []core.Receipt{{Key: core.Digest("retry", job.ID)}}
-	return n, err
+	return n, s.forgetFailed(ctx, job.ProjectID, request)
+}
+
+// forgetFailed lets a retry make the calls again whose unknown outcome has been resolved as failed.
+func (s *Service) forgetFailed(ctx context.Context, project uuid.UUID, request core.Request) error {
+	unknown := map[string]*core.Step{}
+	for _, reply := range request.Past {
+		for i, result := range reply.Results {
+			if result.Outcome == core.CallUnknown {
+				unknown[result.CallID] = &reply.Results[i]
+			}
+		}
+	}
+	if len(unknown) == 0 {
+		return nil
+	}
+	failed, err := s.Store.ResolvedAsFailed(ctx, project, slices.Collect(maps.Keys(unknown)))
+	for _, id := range failed {
+		result := unknown[id]
+		result.Outcome, result.Undelivered, result.Repeatable = core.CallFailed, true, true
+		request.Retry.Cleared = append(request.Retry.Cleared, result.Tool)
+	}
+	return err
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/platform/schema"
 	"github.com/nightshift-agents/nightshift/internal/platform/telemetry"
 	"github.com/nightshift-agents/nightshift/internal/store"
+	"github.com/nightshift-agents/nightshift/internal/tool/guard"
 )
 
 // Service holds the use cases.
@@ -55,7 +56,7 @@ func (s *Service) Rerun(ctx context.Context, caller core.Caller, id uuid.UUID, r
 	}
 	n := core.NewJob{
 		ID: core.NewID(), ProjectID: caller.ProjectID, Source: core.FromRerun, SourceID: &id, Visibility: core.Hidden, RunBy: &caller, Request: *steps[0].Request,
-		Plan: core.Plan{RequiredTools: was.RequiredTools, Trace: telemetry.TraceParent(ctx), Rerun: &core.Rerun{
+		Plan: core.Plan{RequiredTools: was.RequiredTools, Signed: was.Signed, Trace: telemetry.TraceParent(ctx), Rerun: &core.Rerun{
 			Of: id, Grant: was.Grant, ClientTools: was.ClientTools, Parent: was.Parent, Tools: r.Tools, Subagents: r.Subagents,
 		}},
 	}
@@ -85,7 +86,7 @@ func (s *Service) rerunAgent(ctx context.Context, caller core.Caller, was core.P
 	case r.Definition != nil && r.Version != 0:
 		return a, core.Invalidf("version", "cannot be sent with a definition: remove one of them")
 	case r.Definition != nil:
-		a, err = core.Agent{Name: name, AgentSpec: *r.Definition}, within("definition", s.Definitions.CheckAgent(name, *r.Definition))
+		a, err = core.Agent{Name: name, AgentSpec: *r.Definition}, core.Within("definition", s.Definitions.CheckAgent(name, *r.Definition))
 	case r.Version != 0:
 		var stored core.AgentVersion
 		if stored, err = s.Store.AgentVersion(ctx, caller.ProjectID, name, r.Version); core.KindOf(err) == core.NotFound {
@@ -110,19 +111,10 @@ func (s *Service) rerunAgent(ctx context.Context, caller core.Caller, was core.P
 
 func (r RerunRequest) checkTools() (err error) {
 	for i, t := range r.Tools {
-		err = cmp.Or(err, schema.Check(fmt.Sprintf("tools[%d].parameters", i), t.Parameters))
+		err = cmp.Or(err, schema.Check(fmt.Sprintf("tools[%d].parameters", i), t.Parameters), core.Within(fmt.Sprintf("tools[%d]", i), guard.Check(t.Guards, t.Parameters)))
 	}
 	for i, child := range r.Subagents {
 		err = cmp.Or(err, schema.Check(fmt.Sprintf("subagents[%d].input_schema", i), child.InputSchema))
-	}
-	return err
-}
-
-// within makes each mistake in err name the object that its field is in.
-func within(object string, err error) error {
-	mistakes, err := core.MistakesIn(err)
-	for _, e := range mistakes {
-		err = errors.Join(err, &core.Error{Kind: e.Kind, Field: core.JoinFields(object, e.Field), Message: e.Message})
 	}
 	return err
 }

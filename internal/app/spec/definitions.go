@@ -22,6 +22,7 @@ type MCPServerSpec struct {
 	URL     string            `json:"url" maxLength:"2048" doc:"Its streamable HTTP endpoint."`
 	Headers map[string]string `json:"headers,omitempty" maxProperties:"32" writeOnly:"true" doc:"Sent with every request. Secret."`
 	core.MCPApprovalRule
+	Tools map[string]core.Guards `json:"tools,omitempty" maxProperties:"512" doc:"The guards of its tools, by the server's own names."`
 }
 
 // MCPServerDefinition is an MCP server.

@@ -36,10 +36,11 @@ func (s *Service) Describe(ctx context.Context, caller core.Caller, t core.Trigg
 	return shown, err
 }
 
-// SampleTemplate returns a trigger's job with a stand-in for a subject that only an event can supply.
+// SampleTemplate returns a trigger's job with stand-ins for what only an event can supply.
 func SampleTemplate(spec core.TriggerSpec) core.JobTemplate {
 	if spec.SubjectFrom != "" {
 		spec.RunAs.Subject = spec.SubjectPrefix + "(the event's subject)"
 	}
+	spec.Signed = true
 	return spec.JobTemplate
 }

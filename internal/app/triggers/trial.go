@@ -44,6 +44,7 @@ func (s *Service) Test(ctx context.Context, caller core.Caller, id uuid.UUID, sa
 	if t.RunAs, err = grantOfEvent(t, webhook.HandshakeIn(t.Signature, sample.Header, sample.Body), event); err != nil {
 		return TriggerTrial{Reason: err.Error()}, nil
 	}
+	t.Signed = event.SignedBytes() > 0
 	problem, err := s.Jobs.TemplateProblem(ctx, caller.ProjectID, t.JobTemplate)
 	if problem != nil && problem.Code == string(core.CodeSubjectDisabled) {
 		return TriggerTrial{Reason: problem.Message}, nil

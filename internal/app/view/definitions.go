@@ -45,11 +45,12 @@ type MCPServer struct {
 	URL         string    `json:"url"`
 	HeaderNames []string  `json:"header_names" doc:"The values are secret and never returned."`
 	core.MCPApprovalRule
-	CreatedAt time.Time `json:"created_at"`
+	Tools     map[string]core.Guards `json:"tools,omitempty" maxProperties:"512" doc:"The guards of its tools, by the server's own names."`
+	CreatedAt time.Time              `json:"created_at"`
 }
 
 // OfMCPServer returns what is shown of an MCP server.
 func OfMCPServer(m core.MCPServer) MCPServer {
 	m.Approval.Approver = cmp.Or(m.Approval.Approver, core.ProjectApproves)
-	return MCPServer{ID: m.ID, Name: m.Name, URL: m.URL, HeaderNames: m.HeaderNames, MCPApprovalRule: m.Approval, CreatedAt: m.CreatedAt}
+	return MCPServer{ID: m.ID, Name: m.Name, URL: m.URL, HeaderNames: m.HeaderNames, MCPApprovalRule: m.Approval, Tools: m.Tools, CreatedAt: m.CreatedAt}
 }

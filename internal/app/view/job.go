@@ -46,6 +46,7 @@ type Job struct {
 	Retrying         *core.Retrying         `json:"retrying" doc:"Set while a model call that failed is being made again."`
 	Waiting          *core.JobWait          `json:"waiting,omitempty" doc:"What the job waits for, while its status is waiting."`
 	ToolErrors       int                    `json:"tool_errors" doc:"How many of this job's tool results are errors."`
+	UnknownCalls     int                    `json:"unknown_calls" doc:"How many of this job's calls have an unknown outcome that nobody has resolved."`
 	VisibleToSubject bool                   `json:"visible_to_subject" doc:"Whether its subject's tokens can read it."`
 	PendingApprovals []core.Approval        `json:"pending_approvals,omitempty" doc:"When one job is read while it waits."`
 	UnavailableTools []core.UnavailableTool `json:"unavailable_tools,omitzero" doc:"For the project key only."`
@@ -67,7 +68,7 @@ func OfJob(caller core.Caller, j core.Job) Job {
 		Result: j.Result, Error: j.Error, ErrorCode: j.ErrorCode, LatencyMS: j.LatencyMS,
 		SessionID: j.SessionID, ParentJobID: j.ParentJobID, Subject: j.Subject, TenantID: j.TenantID, Source: j.Source, SourceID: j.SourceID,
 		CreatedAt: j.CreatedAt, RunAt: j.RunAt, FinishedAt: j.FinishedAt, Model: j.Model, ModelCalls: j.ModelCalls, Usage: j.Usage,
-		Waiting: j.Waiting, ToolErrors: j.ToolErrors,
+		Waiting: j.Waiting, ToolErrors: j.ToolErrors, UnknownCalls: j.UnknownCalls,
 		VisibleToSubject: j.Visibility != core.Hidden, Retrying: j.Retrying, PendingApprovals: j.PendingApprovals,
 		RetryOf: j.RetryOf, RetriedBy: j.RetriedBy,
 

@@ -18,7 +18,7 @@ func (c *Cache) WithModel(a core.Agent) core.Agent {
 func amend(stock *tool.Stock, plan core.Plan) {
 	stock.ClientConnected, stock.Webhooks = true, slices.Clone(stock.Webhooks)
 	for _, given := range plan.Rerun.Tools {
-		shown := core.WebhookTool{WebhookToolSpec: core.WebhookToolSpec{ToolSpec: given.ToolSpec, Idempotent: given.Idempotent}}
+		shown := core.WebhookTool{WebhookToolSpec: core.WebhookToolSpec{ToolSpec: given.ToolSpec, Idempotent: given.Idempotent, Guards: given.Guards}}
 		// A tool keeps its place in the list, because the order can sway a model.
 		if i := slices.IndexFunc(stock.Webhooks, func(t core.WebhookTool) bool { return t.Name == given.Name }); i >= 0 {
 			stock.Webhooks[i] = shown

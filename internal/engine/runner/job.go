@@ -25,6 +25,7 @@ type job struct {
 	claimed core.Job
 	plan    core.Plan
 	request core.Request
+	origin  core.Origin
 	// attachments are the files that the job may pass on to its subagents.
 	attachments []core.File
 	stalls      int
@@ -43,6 +44,8 @@ type job struct {
 	stock     tool.Stock
 	checkedAt int64
 	tools     []core.Tool
+	// event is the signed event behind the job, once a guard has needed it.
+	event core.Object
 	// unavailable lists the tools left out so far, and unavailableChanged says that the stored list is older.
 	unavailable        []core.UnavailableTool
 	unavailableChanged bool
@@ -58,7 +61,7 @@ func newJob(r *Runner, claim store.Claim, claimedAt time.Time) *job {
 	return &job{
 		Runner: r, claimed: claim.Job, plan: claim.Plan, request: *own[0].Request, attachments: latestAttachments(claim.History), stalls: claim.Stalls,
 		startedAt: time.Now().Add(-claim.Active), hold: newHold(r, claim, claimedAt), state: claim.State, spent: claim.Spent,
-		unavailable: claim.Job.UnavailableTools, trail: extend(nil, own), giveUpSeq: claim.GiveUpSeq,
+		origin: claim.Plan.OriginOf(claim.Job), unavailable: claim.Job.UnavailableTools, trail: extend(nil, own), giveUpSeq: claim.GiveUpSeq,
 	}
 }
 

@@ -26,6 +26,9 @@ func (j *job) Append(ctx context.Context, steps []core.Step) error {
 	for store.Down(err) && len(steps) == 1 && steps[0].EndsAttempt() && core.Sleep(ctx, 250*time.Millisecond) == nil {
 		err = j.write(ctx, c)
 	}
+	if over, ok := errors.AsType[core.OverLimit](err); ok {
+		j.releasePermitsOf(ctx, steps, over)
+	}
 	if err != nil {
 		return err
 	}
@@ -68,7 +71,7 @@ func (j *job) write(ctx context.Context, c store.Checkpoint) error {
 // checkpoint wraps steps with all that is stored beside them.
 func (j *job) checkpoint(steps []core.Step) store.Checkpoint {
 	of := &j.claimed
-	c := store.Checkpoint{Fence: j.hold.fence(), Project: of.ProjectID, Steps: steps, CheckedAt: j.checkedAt, Active: time.Since(j.startedAt)}
+	c := store.Checkpoint{Fence: j.hold.fence(), Of: of, Origin: j.origin, Steps: steps, CheckedAt: j.checkedAt, Active: time.Since(j.startedAt)}
 	c.Spent = j.spent.With(steps, j.Definitions.Prices())
 	if j.unavailableChanged {
 		c.Unavailable = j.unavailable
@@ -84,7 +87,7 @@ func (j *job) checkpoint(steps []core.Step) store.Checkpoint {
 		case step.Kind == core.ApprovalAsked:
 			c.Events = append(c.Events, core.ApprovalRequestedEvent(of.Approval(step)))
 		case step.StartsSubagent():
-			plan, request := j.catalog.Delegate(of.ID, j.plan, step, j.plan.Agent.Timeout()-c.Active)
+			plan, request := j.catalog.Delegate(*of, j.plan, step, j.plan.Agent.Timeout()-c.Active)
 			request.Timezone, request.Past = j.request.Timezone, j.request.Past
 			c.Children = append(c.Children, core.NewJob{
 				ID: step.ChildID, ProjectID: of.ProjectID, Source: core.FromParent, Plan: plan, Request: request, MayBeRepeat: of.Restored(),
@@ -116,6 +119,11 @@ func (j *job) DrawModelCall(ctx context.Context, tokens int64) error {
 		return j.Store.DrawModelCall(ctx, *tree, tokens)
 	}
 	return nil
+}
+
+// SessionSteps implements agent.Journal.
+func (j *job) SessionSteps(ctx context.Context, keep func(core.Step, bool) bool) ([]core.Step, error) {
+	return j.Store.SessionSteps(ctx, j.origin.Root, keep)
 }
 
 // SubagentUse implements agent.Journal.

@@ -36,6 +36,15 @@ func (j *job) releasePermit(ctx context.Context, semaphore core.Semaphore, call 
 	j.Announcer.Announce(changes)
 }
 
+// releasePermitsOf releases the permits of the calls that a limit has stopped, which are not sent now.
+func (j *job) releasePermitsOf(ctx context.Context, steps []core.Step, over core.OverLimit) {
+	for _, step := range steps {
+		if entry, _ := j.catalog.Find(step.Tool); entry.MaxConcurrency > 0 && over[step.CallID] != nil {
+			j.releasePermit(ctx, entry.Semaphore(), core.Call{ID: step.CallID, Name: step.Tool})
+		}
+	}
+}
+
 // SweepPermits hands on the permits under max_concurrency that no run gave back, until ctx ends.
 func (r *Runner) SweepPermits(ctx context.Context) {
 	poll.Every(ctx, sweepPermitsEvery, "releasing tools' permits", func(ctx context.Context) error {

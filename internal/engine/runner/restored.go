@@ -42,7 +42,7 @@ func sentAfterBackup(job core.Job, history []core.Step) (results []core.Step) {
 		due := call.Phase == core.CallApproved || call.Phase == core.CallAwaitsRetry && !call.Last.Repeatable
 		if due && call.Last.JobID == job.ID && call.Last.Seq <= *job.RestoredSeq {
 			result := call.Unknown("the database was restored to a time before its answer", "")
-			result.At = core.Now()
+			result.At, result.Of = core.Now(), call
 			results = append(results, result)
 		}
 	}

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/tool"
+	"github.com/nightshift-agents/nightshift/internal/tool/guard"
 )
 
 // Tools implements agent.Toolbox. It also notes what was left out, for the next write.
@@ -27,7 +29,10 @@ func (j *job) Tools(ctx context.Context) ([]core.Tool, error) {
 	if j.tools != nil && j.checkedAt == j.state.Revision && stock.SameConnections(j.stock) {
 		return j.tools, nil
 	}
-	j.stock, j.checkedAt, j.catalog = stock, j.state.Revision, tool.Decide(j.plan.Shown(), stock)
+	if err := j.readEvent(ctx, stock); err != nil {
+		return nil, err
+	}
+	j.stock, j.checkedAt, j.catalog = stock, j.state.Revision, j.decide(stock)
 	j.catalog.OfferAttachments(j.attachments)
 	j.noteUnavailable(j.catalog.Unavailable)
 	j.tools = make([]core.Tool, len(j.catalog.Entries))
@@ -38,6 +43,33 @@ func (j *job) Tools(ctx context.Context) ([]core.Tool, error) {
 	}
 	return j.tools, nil
 }
+
+func (j *job) decide(stock tool.Stock) tool.Catalog {
+	plan := j.plan.Shown()
+	plan.Event = j.event
+	return tool.Decide(plan, stock)
+}
+
+// readEvent fetches the signed event behind the job, the first time that a guard needs it. It is empty if its job has been deleted.
+func (j *job) readEvent(ctx context.Context, stock tool.Stock) (err error) {
+	for guards := range stock.Guards {
+		if !j.plan.Signed || j.event != nil || !guard.ReadsEvent(guards) {
+			continue
+		}
+		request := j.request
+		if request.SignedBytes == 0 {
+			request, err = j.Store.FirstRequest(ctx, cmp.Or(core.OrZero(j.plan.Rerun).Of, j.claimed.ID))
+		}
+		if err != nil {
+			return err
+		}
+		j.event = request.Event()
+	}
+	return nil
+}
+
+// Event implements agent.Toolbox.
+func (j *job) Event() core.Object { return j.event }
 
 // noteUnavailable adds tools to the job's list of those left out, which the next write stores.
 func (j *job) noteUnavailable(tools []core.UnavailableTool) {
@@ -58,7 +90,7 @@ func (j *job) Invoke(ctx context.Context, call core.Call) (core.Step, error) {
 	if err := j.hold.ensure(ctx); err != nil {
 		return core.Step{}, err
 	}
-	return j.Invoker.Invoke(ctx, entry, tool.Caller{Job: j.claimed, Grant: j.plan.Grant, Request: j.request, Reload: j.reload, StoreFile: j.storeFile}, call)
+	return j.Invoker.Invoke(ctx, entry, tool.Caller{Job: j.claimed, Origin: j.origin, Grant: j.plan.Grant, Request: j.request, Reload: j.reload, StoreFile: j.storeFile}, call)
 }
 
 // ServerDown implements agent.Toolbox.
@@ -76,16 +108,20 @@ func (j *job) reload(ctx context.Context) (tool.Catalog, error) {
 	if err != nil {
 		return tool.Catalog{}, err
 	}
-	return tool.Decide(j.plan, stock), j.hold.ensure(ctx)
+	return j.decide(stock), j.hold.ensure(ctx)
 }
 
 // Subagent implements agent.Toolbox. A child that has been deleted counts as cancelled.
-func (j *job) Subagent(ctx context.Context, id uuid.UUID) (core.Job, error) {
+func (j *job) Subagent(ctx context.Context, id uuid.UUID) (core.Job, []core.Step, error) {
 	child, err := j.Store.Job(ctx, core.Caller{ProjectID: j.claimed.ProjectID}, id)
 	if core.KindOf(err) == core.NotFound {
-		return core.Job{Status: core.Cancelled, ErrorCode: new(core.CodeCancelled), Error: new("its data was erased")}, nil
+		return core.Job{Status: core.Cancelled, ErrorCode: new(core.CodeCancelled), Error: new("its data was erased")}, nil, nil
 	}
-	return child, err
+	if err != nil || !child.Status.Final() || child.Status == core.Completed {
+		return child, nil, err
+	}
+	steps, err := j.Store.SubagentSteps(ctx, id)
+	return child, steps, err
 }
 
 // ClientUntil implements agent.Toolbox.

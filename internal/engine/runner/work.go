@@ -32,7 +32,7 @@ func (j *job) work(ctx context.Context, history []core.Step) (agent.Outcome, err
 		history = append(history, results...)
 	}
 	run := agent.Run{
-		Agent: j.plan.Agent.AgentSpec, Owner: j.claimed.Owner(), History: history,
+		Agent: j.plan.Agent.AgentSpec, Origin: j.origin, Context: j.plan.Shown().Grant.Context, IsSubagent: j.plan.Parent != nil, History: history,
 		ModelCalls: j.state.ModelCalls, Tokens: j.state.Tokens, Retrying: j.claimed.Retrying,
 		RequiredTools: j.plan.RequiredTools, RetryWindow: j.RetryWindow, GiveUpSeq: j.giveUpSeq,
 		Model: measured{j.Model, j}, Toolbox: j, Journal: j, LoadFile: j.loadFile, Drain: j.draining, OnText: j.publishText, OnRestart: j.publishRestart,

@@ -39,13 +39,14 @@ func NewToolbox(catalog func(context.Context) ([]core.Tool, error), original, ow
 	return t
 }
 
-// Tools implements agent.Toolbox. It copies only what the model is shown of each tool, and whether the model may repeat a call.
+// Tools implements agent.Toolbox. It copies only what the model is shown of each tool, its pins, and whether the model may repeat a call.
 // The loop therefore finds no approval to ask for, no client to wait for and no subagent to start.
 func (t *Toolbox) Tools(ctx context.Context) ([]core.Tool, error) {
 	catalog, err := t.catalog(ctx)
 	tools := make([]core.Tool, len(catalog))
 	for i, shown := range catalog {
 		tools[i] = core.Tool{ToolSpec: shown.ToolSpec, Repeatable: shown.Repeatable, Kind: core.KindRecorded, StandsFor: shown.Kind}
+		tools[i].Pinned, tools[i].Accepts, tools[i].Guards.AllowRepeats = shown.Pinned, shown.Accepts, shown.Guards.AllowRepeats
 	}
 	return tools, err
 }
@@ -60,7 +61,7 @@ func (t *Toolbox) Invoke(_ context.Context, c core.Call) (core.Step, error) {
 			outcome = core.CallFailed
 		}
 		step = c.Answer(outcome, recorded.Text)
-		step.OriginalAt, step.Files, step.Undelivered = recorded.At, recorded.Files, recorded.Undelivered
+		step.OriginalAt, step.Files, step.Undelivered, step.Uncertain = recorded.At, recorded.Files, recorded.Undelivered, recorded.Uncertain
 	}
 	step.ToolKind = core.KindRecorded
 	return step, nil
@@ -79,8 +80,8 @@ func (t *Toolbox) take(c core.Call) *core.Step {
 }
 
 // Subagent implements agent.Toolbox. The loop never calls it, because no tool here is a subagent.
-func (t *Toolbox) Subagent(context.Context, uuid.UUID) (core.Job, error) {
-	return core.Job{}, errors.New("a rerun has no subagents")
+func (t *Toolbox) Subagent(context.Context, uuid.UUID) (core.Job, []core.Step, error) {
+	return core.Job{}, nil, errors.New("a rerun has no subagents")
 }
 
 // ClientUntil implements agent.Toolbox. A rerun has no client.
@@ -91,3 +92,6 @@ func (t *Toolbox) ServerDown(string) bool { return false }
 
 // AcquirePermit implements agent.Toolbox. A recorded call needs no permit.
 func (t *Toolbox) AcquirePermit(context.Context, core.Call) (bool, error) { return true, nil }
+
+// Event implements agent.Toolbox. The pins of a rerun's tools have their values already.
+func (t *Toolbox) Event() core.Object { return nil }

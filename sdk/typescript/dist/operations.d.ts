@@ -361,6 +361,8 @@ export declare class Operations {
     deleteJob(jobId: string, options?: Abortable): Promise<void>;
     /** Approve or deny a held call. */
     decideApproval(jobId: string, callId: string, body: Schemas["Decision"], options?: Abortable): Promise<Schemas["Job"]>;
+    /** Say what became of a call whose outcome is unknown. */
+    resolveCall(jobId: string, callId: string, body: Schemas["Resolution"], options?: Abortable): Promise<Schemas["UnknownCall"]>;
     /** Cancel a job and its subagents. */
     cancelJob(jobId: string, options?: Abortable): Promise<Schemas["Job"]>;
     /** Compare a rerun with its original job. */
@@ -391,6 +393,19 @@ export declare class Operations {
         /** Default 50. */
         page_size?: number;
     }): AsyncGenerator<Schemas["Approval"], void>;
+    /** List the calls whose outcome is unknown. */
+    listUnknownCalls(options?: Abortable & {
+        /** unknown, the default, lists the calls that somebody has yet to resolve. */
+        outcome?: "unknown" | "resolved";
+        /** The end-user, by your own id. */
+        subject?: string;
+        /** Only what belongs to this tenant. */
+        tenant_id?: string;
+        /** Only the calls of this job and its subagents. */
+        job_id?: string;
+        /** Default 50. */
+        page_size?: number;
+    }): AsyncGenerator<Schemas["UnknownCall"], void>;
     /** List the editions loaded, and what each changed. */
     listEditions(options?: Abortable & {
         /** Default 50. */

@@ -342,6 +342,10 @@ export class Operations {
     async decideApproval(jobId, callId, body, options = {}) {
         return this.transport.json("POST", `/v1/agents/jobs/${segment(jobId)}/approvals/${segment(callId)}`, { body, signal: options.signal });
     }
+    /** Say what became of a call whose outcome is unknown. */
+    async resolveCall(jobId, callId, body, options = {}) {
+        return this.transport.json("POST", `/v1/agents/jobs/${segment(jobId)}/calls/${segment(callId)}/resolve`, { body, repeatable: false, signal: options.signal });
+    }
     /** Cancel a job and its subagents. */
     async cancelJob(jobId, options = {}) {
         return this.transport.json("POST", `/v1/agents/jobs/${segment(jobId)}/cancel`, { signal: options.signal });
@@ -377,6 +381,10 @@ export class Operations {
     /** List the calls that wait for a decision. */
     listApprovals(options = {}) {
         return this.transport.items("GET", `/v1/approvals`, { query: { subject: options.subject, tenant_id: options.tenant_id, limit: options.page_size }, signal: options.signal });
+    }
+    /** List the calls whose outcome is unknown. */
+    listUnknownCalls(options = {}) {
+        return this.transport.items("GET", `/v1/calls`, { query: { outcome: options.outcome, subject: options.subject, tenant_id: options.tenant_id, job_id: options.job_id, limit: options.page_size }, signal: options.signal });
     }
     /** List the editions loaded, and what each changed. */
     listEditions(options = {}) {

@@ -1416,6 +1416,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/agents/jobs/{job_id}/calls/{call_id}/resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say what became of a call whose outcome is unknown
+         * @description Check your own records first. The first resolution stands, and repeating it changes nothing.
+         *
+         *     Needs an admin key or an operator key.
+         */
+        post: operations["resolveCall"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/agents/jobs/{job_id}/cancel": {
         parameters: {
             query?: never;
@@ -1660,6 +1682,29 @@ export interface paths {
          *     Needs an admin key or an operator key or a token.
          */
         get: operations["listApprovals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/calls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the calls whose outcome is unknown
+         * @description A call to a tool that is not `idempotent` is listed if it was sent and no answer came. Until it is resolved as failed, the same
+         *     call is withheld in its session, and for 12 hours in the subject's other jobs.
+         *
+         *     Needs an admin key or an operator key.
+         */
+        get: operations["listUnknownCalls"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2275,7 +2320,7 @@ export interface components {
              * @example 019b7d3e-8a40-7c15-b2e9-51d07f3a96c8
              */
             job_id: string;
-            /** @description Why the call is held, unless its tool holds every call: approval_when, or a restore of the database. */
+            /** @description Why the call is held, unless its tool holds every call: approval_when, a guard, an earlier denial, its handler, or a restore of the database. */
             reason?: string;
             /**
              * Format: date-time
@@ -2708,7 +2753,7 @@ export interface components {
             payload?: string;
             /** @description What the model wrote in place of arguments, if that is not a JSON object. */
             raw_arguments?: string;
-            /** @description Of model.retrying and tool.retrying: why the latest attempt failed. Of approval.requested: why approval_when holds the call. Of tool.pending: why no 202 was seen. */
+            /** @description Of model.retrying and tool.retrying: why the latest attempt failed. Of approval.requested: why the call is held. Of tool.pending: why no 202 was seen. */
             reason?: string;
             /** @description Of tool.returned: what the model is told. */
             result?: string;
@@ -2836,7 +2881,7 @@ export interface components {
              * @description What happened.
              * @enum {string}
              */
-            type: "turn.stopped" | "scheduled_task.fired" | "approval.requested" | "webhook_tool.failing" | "webhook_tool.recovered";
+            type: "turn.stopped" | "scheduled_task.fired" | "approval.requested" | "tool.outcome_unknown" | "webhook_tool.failing" | "webhook_tool.recovered";
         };
         EventsHook: {
             /**
@@ -2971,6 +3016,10 @@ export interface components {
             allowed_tools?: string[];
             /** @description Default: none. */
             capabilities?: ("webhook_tools" | "client_tools" | "mcp_tools" | "subagents" | "follow_ups" | "approvals")[];
+            /** @description Facts that your backend vouches for, at most 4 KiB. The model is told them, guards can use them, and they are signed into calls. */
+            context?: {
+                [key: string]: unknown;
+            };
             /** @description Passed to your handlers as they are. */
             roles?: string[];
             /** @description Passed to your handlers as it is. */
@@ -2987,6 +3036,25 @@ export interface components {
             tenant_id?: string;
             /** @description The end-user's IANA time zone, such as Europe/Berlin. The model is told the time in it, and follow-ups are set in it. Default: UTC, or a schedule's own. */
             timezone?: string;
+        };
+        Guards: {
+            /** @description Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock. */
+            allow_repeats?: boolean;
+            /** @description Count calls, or add up an argument, across jobs and workers. */
+            limits?: components["schemas"]["Limit"][];
+            /**
+             * @description hold, the default, waits for the project's approval. refuse tells the model that the call was not sent.
+             * @enum {string}
+             */
+            on_breach?: "hold" | "refuse";
+            /** @description Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}. */
+            pin?: {
+                [key: string]: unknown;
+            };
+            /** @description Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER. */
+            sources?: {
+                [key: string]: string[];
+            };
         };
         Heading: {
             /** @description The payer or agency. A check names it as its payer. */
@@ -3226,6 +3294,11 @@ export interface components {
             tool_errors: number;
             /** @description For the project key only. */
             unavailable_tools?: components["schemas"]["UnavailableTool"][];
+            /**
+             * Format: int64
+             * @description How many of this job's calls have an unknown outcome that nobody has resolved.
+             */
+            unknown_calls: number;
             /** @description This job's own; a subagent reports its own. */
             usage: components["schemas"]["Usage"];
             /** @description Whether its subject's tokens can read it. */
@@ -3287,6 +3360,32 @@ export interface components {
              */
             role?: "admin" | "operator" | "deploy";
         };
+        Limit: {
+            /** @description Keeps a total for each value of these arguments. */
+            by?: string[];
+            /**
+             * Format: double
+             * @description The highest total that is allowed.
+             */
+            max: number;
+            /**
+             * @description Default: the tool's on_breach.
+             * @enum {string}
+             */
+            on_breach?: "hold" | "refuse";
+            /**
+             * @description Whose calls share a total. job covers its subagents and retries. Default: subject.
+             * @enum {string}
+             */
+            per?: "job" | "session" | "subject" | "tenant" | "project";
+            /** @description The argument to add up. Absent: calls are counted. */
+            sum?: string;
+            /**
+             * Format: int64
+             * @description How long a call counts. Absent: for ever.
+             */
+            window_seconds?: number;
+        };
         ListRow: {
             /** @description A code such as G0121, or a range such as 70551-70553. */
             code: string;
@@ -3345,6 +3444,10 @@ export interface components {
             name: string;
             /** @description Holds calls until they are approved. */
             requires_approval?: boolean;
+            /** @description The guards of its tools, by the server's own names. */
+            tools?: {
+                [key: string]: components["schemas"]["Guards"];
+            };
             /**
              * @description An HTTPS address. In development, HTTP on localhost is allowed too.
              * @example https://shop.example.com/nightshift
@@ -3378,6 +3481,10 @@ export interface components {
             name?: string;
             /** @description Holds calls until they are approved. */
             requires_approval?: boolean;
+            /** @description The guards of its tools, by the server's own names. */
+            tools?: {
+                [key: string]: components["schemas"]["Guards"];
+            };
             /**
              * @description Its streamable HTTP endpoint.
              * @example https://shop.example.com/nightshift
@@ -3410,6 +3517,10 @@ export interface components {
             name?: string | null;
             /** @description Holds calls until they are approved. */
             requires_approval?: boolean | null;
+            /** @description The guards of its tools, by the server's own names. */
+            tools?: {
+                [key: string]: components["schemas"]["Guards"];
+            } | null;
             /**
              * @description Its streamable HTTP endpoint.
              * @example https://shop.example.com/nightshift
@@ -3441,6 +3552,10 @@ export interface components {
             name: string;
             /** @description Holds calls until they are approved. */
             requires_approval?: boolean;
+            /** @description The guards of its tools, by the server's own names. */
+            tools?: {
+                [key: string]: components["schemas"]["Guards"];
+            };
             /**
              * @description Its streamable HTTP endpoint.
              * @example https://shop.example.com/nightshift
@@ -3500,6 +3615,8 @@ export interface components {
             valid_through?: string;
         };
         NewTool: {
+            /** @description Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock. */
+            allow_repeats?: boolean;
             /**
              * Format: int64
              * @description An approval counts as denied after this. Default: 24 hours.
@@ -3537,6 +3654,8 @@ export interface components {
             id: string;
             /** @description Calling it twice does no harm, so a call may be retried and the model may repeat it. Set it on tools that are polled. */
             idempotent?: boolean;
+            /** @description Count calls, or add up an argument, across jobs and workers. */
+            limits?: components["schemas"]["Limit"][];
             /**
              * Format: int64
              * @description How many requests the handler gets at once, from all workers together. Further calls wait. Default: no limit.
@@ -3544,8 +3663,17 @@ export interface components {
             max_concurrency?: number;
             /** @description Its name. */
             name: string;
+            /**
+             * @description hold, the default, waits for the project's approval. refuse tells the model that the call was not sent.
+             * @enum {string}
+             */
+            on_breach?: "hold" | "refuse";
             /** @description JSON Schema of the arguments, which are an object. Default: no arguments. */
             parameters?: {
+                [key: string]: unknown;
+            };
+            /** @description Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}. */
+            pin?: {
                 [key: string]: unknown;
             };
             /** @description Holds calls until they are approved. */
@@ -3560,6 +3688,10 @@ export interface components {
              * @example whsec_EXAMPLE
              */
             secret: string;
+            /** @description Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER. */
+            sources?: {
+                [key: string]: string[];
+            };
             /**
              * Format: int64
              * @description Default 30.
@@ -3803,6 +3935,14 @@ export interface components {
         PageTrigger: {
             /** @description This page's items. */
             data: components["schemas"]["Trigger"][];
+            /** @description Send it as `cursor` for the next page. Null on the last page. */
+            next_cursor: string | null;
+            /** @description Reads the page before this one. Absent on the first. */
+            prev_cursor?: string;
+        };
+        PageUnknownCall: {
+            /** @description This page's items. */
+            data: components["schemas"]["UnknownCall"][];
             /** @description Send it as `cursor` for the next page. Null on the last page. */
             next_cursor: string | null;
             /** @description Reads the page before this one. Absent on the first. */
@@ -4098,7 +4238,7 @@ export interface components {
              * @description What happened.
              * @enum {string}
              */
-            type: "turn.stopped" | "scheduled_task.fired" | "approval.requested" | "webhook_tool.failing" | "webhook_tool.recovered";
+            type: "turn.stopped" | "scheduled_task.fired" | "approval.requested" | "tool.outcome_unknown" | "webhook_tool.failing" | "webhook_tool.recovered";
         };
         /** @description Each field that is sent replaces the old value whole. null resets it. */
         ProjectSettingsPatch: {
@@ -4193,15 +4333,32 @@ export interface components {
             name: string;
         };
         RerunTool: {
+            /** @description Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock. */
+            allow_repeats?: boolean;
             /** @description Tells the model when to call the tool. */
             description?: string;
             /** @description The model may repeat a call. */
             idempotent?: boolean;
+            /** @description Count calls, or add up an argument, across jobs and workers. */
+            limits?: components["schemas"]["Limit"][];
             /** @description Its name. */
             name: string;
+            /**
+             * @description hold, the default, waits for the project's approval. refuse tells the model that the call was not sent.
+             * @enum {string}
+             */
+            on_breach?: "hold" | "refuse";
             /** @description JSON Schema of the arguments, which are an object. Default: no arguments. */
             parameters?: {
                 [key: string]: unknown;
+            };
+            /** @description Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}. */
+            pin?: {
+                [key: string]: unknown;
+            };
+            /** @description Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER. */
+            sources?: {
+                [key: string]: string[];
             };
         };
         RerunUsage: {
@@ -4220,6 +4377,15 @@ export interface components {
              * @description Their input and output tokens.
              */
             total_tokens: number;
+        };
+        Resolution: {
+            /**
+             * @description failed means that the call did nothing, so it may be made again and counts toward no limit.
+             * @enum {string}
+             */
+            outcome: "succeeded" | "failed";
+            /** @description Who found out, by your own id. Default: key:KEY_ID. */
+            resolved_by?: string;
         };
         Result: {
             /** @description The closest codes in words, or the model's text. */
@@ -4752,6 +4918,10 @@ export interface components {
             arguments?: {
                 [key: string]: unknown;
             };
+            /** @description Passed to the handler as it is. */
+            context?: {
+                [key: string]: unknown;
+            };
             /** @description Passed to the handler as they are. */
             roles?: string[];
             /** @description Passed to the handler as it is. */
@@ -4794,6 +4964,10 @@ export interface components {
             allowed_tools?: string[];
             /** @description Default: none. */
             capabilities?: ("webhook_tools" | "client_tools" | "mcp_tools" | "subagents" | "follow_ups" | "approvals")[];
+            /** @description Facts that your backend vouches for, at most 4 KiB. The model is told them, guards can use them, and they are signed into calls. */
+            context?: {
+                [key: string]: unknown;
+            };
             /**
              * Format: int64
              * @description Seconds. Default 900.
@@ -4828,6 +5002,10 @@ export interface components {
              * @example call_019b7d3e8b917d23a45c6e07f8d1b39a
              */
             call_id: string;
+            /** @description The grant's context, if it has one. */
+            context?: {
+                [key: string]: unknown;
+            };
             /**
              * Format: uuid
              * @description The job's id.
@@ -4838,6 +5016,11 @@ export interface components {
             result_url?: string;
             /** @description The grant's `roles`, to which Nightshift gives no meaning. */
             roles: string[];
+            /**
+             * Format: uuid
+             * @description The same as job_id, except in a subagent's call, where it is the job at the top.
+             */
+            root_job_id: string;
             /** @description The grant's `scope`, to which Nightshift gives no meaning. */
             scope: string | null;
             /**
@@ -4846,6 +5029,11 @@ export interface components {
              * @example 019b7d3e-8a40-7c16-a7f3-0c92b4e85d61
              */
             session_id: string;
+            /**
+             * @description What started the job at the top.
+             * @enum {string}
+             */
+            source: "api" | "schedule" | "trigger" | "follow_up";
             /**
              * @description The end-user, by your own id.
              * @example customer-7
@@ -4863,6 +5051,8 @@ export interface components {
             tool: string;
         };
         ToolDefinition: {
+            /** @description Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock. */
+            allow_repeats?: boolean;
             /**
              * Format: int64
              * @description An approval counts as denied after this. Default: 24 hours.
@@ -4883,6 +5073,8 @@ export interface components {
             description?: string;
             /** @description Calling it twice does no harm, so a call may be retried and the model may repeat it. Set it on tools that are polled. */
             idempotent?: boolean;
+            /** @description Count calls, or add up an argument, across jobs and workers. */
+            limits?: components["schemas"]["Limit"][];
             /**
              * Format: int64
              * @description How many requests the handler gets at once, from all workers together. Further calls wait. Default: no limit.
@@ -4890,8 +5082,17 @@ export interface components {
             max_concurrency?: number;
             /** @description Its name. */
             name?: string;
+            /**
+             * @description hold, the default, waits for the project's approval. refuse tells the model that the call was not sent.
+             * @enum {string}
+             */
+            on_breach?: "hold" | "refuse";
             /** @description JSON Schema of the arguments, which are an object. Default: no arguments. */
             parameters?: {
+                [key: string]: unknown;
+            };
+            /** @description Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}. */
+            pin?: {
                 [key: string]: unknown;
             };
             /** @description Holds calls until they are approved. */
@@ -4906,6 +5107,10 @@ export interface components {
              * @example whsec_EXAMPLE
              */
             secret?: string;
+            /** @description Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER. */
+            sources?: {
+                [key: string]: string[];
+            };
             /**
              * Format: int64
              * @description Default 30.
@@ -4924,6 +5129,8 @@ export interface components {
             result: unknown;
         };
         ToolSpec: {
+            /** @description Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock. */
+            allow_repeats?: boolean;
             /** @description Tells the model when to call the tool. */
             description?: string;
             /** @description Calling it twice does no harm, so the model may repeat a call. */
@@ -5180,6 +5387,69 @@ export interface components {
             /** @description Why the job could not reach it. */
             reason: string;
         };
+        UnknownCall: {
+            /**
+             * @description The agent's name.
+             * @example support
+             */
+            agent: string;
+            /** @description The arguments that the model gave the tool. */
+            arguments: {
+                [key: string]: unknown;
+            };
+            /**
+             * @description The tool call's id, which is the same on every attempt.
+             * @example call_019b7d3e8b917d23a45c6e07f8d1b39a
+             */
+            call_id: string;
+            /**
+             * Format: date-time
+             * @description When the outcome became unknown.
+             * @example 2027-01-02T03:00:00Z
+             */
+            created_at: string;
+            /**
+             * Format: uuid
+             * @description The job's id.
+             * @example 019b7d3e-8a40-7c15-b2e9-51d07f3a96c8
+             */
+            job_id: string;
+            /**
+             * @description unknown until the call is resolved.
+             * @enum {string}
+             */
+            outcome: "unknown" | "succeeded" | "failed";
+            /**
+             * Format: date-time
+             * @description When it was resolved.
+             */
+            resolved_at?: string;
+            /** @description Who resolved it. */
+            resolved_by?: string;
+            /** @description What the model was told, which says why the outcome is unknown. */
+            result: string;
+            /**
+             * Format: uuid
+             * @description The conversation. Submit with it to add a turn.
+             * @example 019b7d3e-8a40-7c16-a7f3-0c92b4e85d61
+             */
+            session_id: string;
+            /**
+             * @description The end-user, by your own id.
+             * @example customer-7
+             */
+            subject: string | null;
+            /**
+             * @description The end-user's organisation. The same subject in two tenants is two people.
+             * @example acme
+             */
+            tenant_id: string | null;
+            /**
+             * @description The tool's name.
+             * @example cancel_order
+             */
+            tool: string;
+        };
         Usage: {
             /**
              * Format: int64
@@ -5357,6 +5627,8 @@ export interface components {
             words?: string[];
         };
         WebhookTool: {
+            /** @description Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock. */
+            allow_repeats?: boolean;
             /**
              * Format: int64
              * @description An approval counts as denied after this. Default: 24 hours.
@@ -5394,6 +5666,8 @@ export interface components {
             id: string;
             /** @description Calling it twice does no harm, so a call may be retried and the model may repeat it. Set it on tools that are polled. */
             idempotent?: boolean;
+            /** @description Count calls, or add up an argument, across jobs and workers. */
+            limits?: components["schemas"]["Limit"][];
             /**
              * Format: int64
              * @description How many requests the handler gets at once, from all workers together. Further calls wait. Default: no limit.
@@ -5401,8 +5675,17 @@ export interface components {
             max_concurrency?: number;
             /** @description Its name. */
             name: string;
+            /**
+             * @description hold, the default, waits for the project's approval. refuse tells the model that the call was not sent.
+             * @enum {string}
+             */
+            on_breach?: "hold" | "refuse";
             /** @description JSON Schema of the arguments, which are an object. Default: no arguments. */
             parameters?: {
+                [key: string]: unknown;
+            };
+            /** @description Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}. */
+            pin?: {
                 [key: string]: unknown;
             };
             /** @description Holds calls until they are approved. */
@@ -5412,6 +5695,10 @@ export interface components {
              * @description For an async tool: how long after a call is sent its outcome counts as unknown. Default: 24 hours.
              */
             result_timeout_seconds?: number;
+            /** @description Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER. */
+            sources?: {
+                [key: string]: string[];
+            };
             /**
              * Format: int64
              * @description Default 30.
@@ -5425,6 +5712,8 @@ export interface components {
         };
         /** @description Each field that is sent replaces the old value whole. null resets it. */
         WebhookToolPatch: {
+            /** @description Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock. */
+            allow_repeats?: boolean | null;
             /**
              * Format: int64
              * @description An approval counts as denied after this. Default: 24 hours.
@@ -5445,6 +5734,8 @@ export interface components {
             description?: string | null;
             /** @description Calling it twice does no harm, so a call may be retried and the model may repeat it. Set it on tools that are polled. */
             idempotent?: boolean | null;
+            /** @description Count calls, or add up an argument, across jobs and workers. */
+            limits?: components["schemas"]["Limit"][] | null;
             /**
              * Format: int64
              * @description How many requests the handler gets at once, from all workers together. Further calls wait. Default: no limit.
@@ -5452,8 +5743,17 @@ export interface components {
             max_concurrency?: number | null;
             /** @description Its name. */
             name?: string | null;
+            /**
+             * @description hold, the default, waits for the project's approval. refuse tells the model that the call was not sent.
+             * @enum {string|null}
+             */
+            on_breach?: "hold" | "refuse" | null;
             /** @description JSON Schema of the arguments, which are an object. Default: no arguments. */
             parameters?: {
+                [key: string]: unknown;
+            } | null;
+            /** @description Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}. */
+            pin?: {
                 [key: string]: unknown;
             } | null;
             /** @description Holds calls until they are approved. */
@@ -5463,6 +5763,10 @@ export interface components {
              * @description For an async tool: how long after a call is sent its outcome counts as unknown. Default: 24 hours.
              */
             result_timeout_seconds?: number | null;
+            /** @description Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER. */
+            sources?: {
+                [key: string]: string[];
+            } | null;
             /**
              * Format: int64
              * @description Default 30.
@@ -5475,6 +5779,8 @@ export interface components {
             url?: string | null;
         };
         WebhookToolSpec: {
+            /** @description Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock. */
+            allow_repeats?: boolean;
             /**
              * Format: int64
              * @description An approval counts as denied after this. Default: 24 hours.
@@ -5495,6 +5801,8 @@ export interface components {
             description?: string;
             /** @description Calling it twice does no harm, so a call may be retried and the model may repeat it. Set it on tools that are polled. */
             idempotent?: boolean;
+            /** @description Count calls, or add up an argument, across jobs and workers. */
+            limits?: components["schemas"]["Limit"][];
             /**
              * Format: int64
              * @description How many requests the handler gets at once, from all workers together. Further calls wait. Default: no limit.
@@ -5502,8 +5810,17 @@ export interface components {
             max_concurrency?: number;
             /** @description Its name. */
             name: string;
+            /**
+             * @description hold, the default, waits for the project's approval. refuse tells the model that the call was not sent.
+             * @enum {string}
+             */
+            on_breach?: "hold" | "refuse";
             /** @description JSON Schema of the arguments, which are an object. Default: no arguments. */
             parameters?: {
+                [key: string]: unknown;
+            };
+            /** @description Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}. */
+            pin?: {
                 [key: string]: unknown;
             };
             /** @description Holds calls until they are approved. */
@@ -5513,6 +5830,10 @@ export interface components {
              * @description For an async tool: how long after a call is sent its outcome counts as unknown. Default: 24 hours.
              */
             result_timeout_seconds?: number;
+            /** @description Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER. */
+            sources?: {
+                [key: string]: string[];
+            };
             /**
              * Format: int64
              * @description Default 30.
@@ -9363,6 +9684,65 @@ export interface operations {
             503: components["responses"]["ServiceUnavailable"];
         };
     };
+    resolveCall: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The job's id, from its submit. */
+                job_id: string;
+                /** @description The tool call's id, from its event or its approval. */
+                call_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "outcome": "failed",
+                 *       "resolved_by": "staff-12"
+                 *     }
+                 */
+                "application/json": components["schemas"]["Resolution"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnknownCall"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            /** @description The call has been resolved the other way. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "detail": "What is wrong, and the fix.",
+                     *       "status": 409,
+                     *       "title": "Conflict",
+                     *       "type": "about:blank"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            413: components["responses"]["RequestEntityTooLarge"];
+            422: components["responses"]["UnprocessableEntity"];
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
     cancelJob: {
         parameters: {
             query?: never;
@@ -9875,6 +10255,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PageApproval"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            422: components["responses"]["UnprocessableEntity"];
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
+    listUnknownCalls: {
+        parameters: {
+            query?: {
+                /** @description unknown, the default, lists the calls that somebody has yet to resolve. */
+                outcome?: "unknown" | "resolved";
+                /** @description The end-user, by your own id. */
+                subject?: string;
+                /** @description Only what belongs to this tenant. */
+                tenant_id?: string;
+                /** @description Only the calls of this job and its subagents. */
+                job_id?: string;
+                /** @description Default 50. */
+                limit?: number;
+                /** @description The next_cursor or the prev_cursor of another page. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageUnknownCall"];
                 };
             };
             400: components["responses"]["BadRequest"];

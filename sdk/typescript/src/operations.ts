@@ -616,6 +616,11 @@ export class Operations {
     return this.transport.json("POST", `/v1/agents/jobs/${segment(jobId)}/approvals/${segment(callId)}`, { body, signal: options.signal });
   }
 
+  /** Say what became of a call whose outcome is unknown. */
+  async resolveCall(jobId: string, callId: string, body: Schemas["Resolution"], options: Abortable = {}): Promise<Schemas["UnknownCall"]> {
+    return this.transport.json("POST", `/v1/agents/jobs/${segment(jobId)}/calls/${segment(callId)}/resolve`, { body, repeatable: false, signal: options.signal });
+  }
+
   /** Cancel a job and its subagents. */
   async cancelJob(jobId: string, options: Abortable = {}): Promise<Schemas["Job"]> {
     return this.transport.json("POST", `/v1/agents/jobs/${segment(jobId)}/cancel`, { signal: options.signal });
@@ -671,6 +676,22 @@ export class Operations {
     page_size?: number;
   } = {}): AsyncGenerator<Schemas["Approval"], void> {
     return this.transport.items("GET", `/v1/approvals`, { query: { subject: options.subject, tenant_id: options.tenant_id, limit: options.page_size }, signal: options.signal });
+  }
+
+  /** List the calls whose outcome is unknown. */
+  listUnknownCalls(options: Abortable & {
+    /** unknown, the default, lists the calls that somebody has yet to resolve. */
+    outcome?: "unknown" | "resolved";
+    /** The end-user, by your own id. */
+    subject?: string;
+    /** Only what belongs to this tenant. */
+    tenant_id?: string;
+    /** Only the calls of this job and its subagents. */
+    job_id?: string;
+    /** Default 50. */
+    page_size?: number;
+  } = {}): AsyncGenerator<Schemas["UnknownCall"], void> {
+    return this.transport.items("GET", `/v1/calls`, { query: { outcome: options.outcome, subject: options.subject, tenant_id: options.tenant_id, job_id: options.job_id, limit: options.page_size }, signal: options.signal });
   }
 
   /** List the editions loaded, and what each changed. */

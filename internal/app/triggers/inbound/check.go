@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/platform/pointer"
 )
 
 const (
@@ -20,8 +21,7 @@ const (
 )
 
 var (
-	pointerForm = regexp.MustCompile(`^(/([^/~\x00-\x1f]|~[01])*)+$`)
-	headerForm  = regexp.MustCompile(`^` + headerPrefix + `[\w.-]+$`)
+	headerForm = regexp.MustCompile(`^` + headerPrefix + `[\w.-]+$`)
 )
 
 // Check says, as a core.Invalid error, why a trigger with this signature and run_as cannot have these rules.
@@ -45,7 +45,7 @@ func Check(rules core.EventRules, signature string, runAs core.Grant) error {
 
 func checkCondition(place string, allowed []json.RawMessage) error {
 	switch {
-	case len(place) > maxPlace || !pointerForm.MatchString(place) && !headerForm.MatchString(place):
+	case len(place) > maxPlace || !pointer.Valid(place) && !headerForm.MatchString(place):
 		return core.Invalidf("match", "%.100q must be a JSON pointer of at most %d bytes, such as /data/object/status, or header:NAME", place, maxPlace)
 	case len(allowed) == 0 || len(allowed) > maxAllowed:
 		return core.Invalidf("match", "%q must have a list of 1 to %d allowed values", place, maxAllowed)
@@ -66,7 +66,7 @@ func checkSource(field, place, signature, fixedField, fixedValue string) error {
 		return core.Invalidf(field, `would let anyone with the URL choose whom a job runs as: use a signature other than "none"`)
 	case isHeader && (signature != "shopify" || !isShop):
 		return core.Invalidf(field, "must point into the body, because no signature covers a header. Only a shopify trigger may use header:%s", shopHeader)
-	case !isHeader && !pointerForm.MatchString(place):
+	case !isHeader && !pointer.Valid(place):
 		return core.Invalidf(field, "must be a JSON pointer, such as /data/object/customer")
 	case fixedValue != "":
 		return core.Invalidf(fixedField, "cannot be set together with %s: remove one of them", field)

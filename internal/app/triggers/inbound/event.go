@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/platform/pointer"
 	"github.com/nightshift-agents/nightshift/internal/platform/webhook"
 )
 
@@ -90,6 +91,14 @@ func (e Event) Labels() string {
 // Signed returns the body as it was posted.
 func (e Event) Signed() string { return e.signed }
 
+// SignedBytes is the length of the JSON at the end of Text that the sender has signed, or 0.
+func (e Event) SignedBytes() int {
+	if e.signature == "none" || !e.root.Exists() {
+		return 0
+	}
+	return len(e.body)
+}
+
 // Text returns what the agent is given.
 func (e Event) Text() string { return e.Labels() + e.body }
 
@@ -112,8 +121,6 @@ func (e Event) Name() string {
 	return ""
 }
 
-var unescapeToken = strings.NewReplacer("~1", "/", "~0", "~")
-
 // at returns the value at an RFC 6901 pointer, or at header:NAME.
 func (e Event) at(place string) gjson.Result {
 	if name, ok := strings.CutPrefix(place, headerPrefix); ok {
@@ -122,21 +129,5 @@ func (e Event) at(place string) gjson.Result {
 		}
 		return gjson.Result{}
 	}
-	value := e.root
-	for _, token := range strings.Split(place, "/")[1:] {
-		value = child(value, unescapeToken.Replace(token))
-	}
-	return value
-}
-
-// child returns an object's member or an array's element. It does not use gjson's paths, in which a name can be a query.
-func child(parent gjson.Result, name string) gjson.Result {
-	if parent.Type == gjson.JSON {
-		for key, value := range parent.ForEach {
-			if key.String() == name {
-				return value
-			}
-		}
-	}
-	return gjson.Result{}
+	return pointer.At(e.root, place)
 }

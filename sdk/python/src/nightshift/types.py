@@ -300,7 +300,7 @@ class Approval(TypedDict):
     """
     reason: NotRequired[str]
     """
-    Why the call is held, unless its tool holds every call: approval_when, or a restore of the database.
+    Why the call is held, unless its tool holds every call: approval_when, a guard, an earlier denial, its handler, or a restore of the database.
     """
     requested_at: str
     """
@@ -697,7 +697,12 @@ class EventState(TypedDict):
     It is failed once no attempt is left.
     """
     type: Literal[
-        "turn.stopped", "scheduled_task.fired", "approval.requested", "webhook_tool.failing", "webhook_tool.recovered"
+        "turn.stopped",
+        "scheduled_task.fired",
+        "approval.requested",
+        "tool.outcome_unknown",
+        "webhook_tool.failing",
+        "webhook_tool.recovered",
     ]
     """
     What happened.
@@ -875,6 +880,10 @@ class Grant(TypedDict):
     """
     Default: none.
     """
+    context: NotRequired[dict[str, Any]]
+    """
+    Facts that your backend vouches for, at most 4 KiB. The model is told them, guards can use them, and they are signed into calls.
+    """
     roles: NotRequired[list[str]]
     """
     Passed to your handlers as they are.
@@ -1018,6 +1027,33 @@ class KeyRequest(TypedDict):
     """
 
 
+class Limit(TypedDict):
+    by: NotRequired[list[str]]
+    """
+    Keeps a total for each value of these arguments.
+    """
+    max: float
+    """
+    The highest total that is allowed.
+    """
+    on_breach: NotRequired[Literal["hold", "refuse"]]
+    """
+    Default: the tool's on_breach.
+    """
+    per: NotRequired[Literal["job", "session", "subject", "tenant", "project"]]
+    """
+    Whose calls share a total. job covers its subagents and retries. Default: subject.
+    """
+    sum: NotRequired[str]
+    """
+    The argument to add up. Absent: calls are counted.
+    """
+    window_seconds: NotRequired[int]
+    """
+    How long a call counts. Absent: for ever.
+    """
+
+
 class ListRow(TypedDict):
     code: str
     """
@@ -1056,88 +1092,6 @@ class Locality(TypedDict):
     """
 
 
-class MCPServer(TypedDict):
-    approval_except: NotRequired[list[str]]
-    """
-    Tools that need no approval, by the server's own names.
-    """
-    approval_timeout_seconds: NotRequired[int]
-    """
-    An approval counts as denied after this. Default: 24 hours.
-    """
-    approval_when: NotRequired[dict[str, Any]]
-    """
-    A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
-    """
-    approver: NotRequired[Literal["project", "subject"]]
-    """
-    project, the default: only an admin or an operator key decides. subject: the end-user's token may too.
-    """
-    created_at: str
-    """
-    When it was created.
-    """
-    header_names: list[str]
-    """
-    The values are secret and never returned.
-    """
-    id: str
-    """
-    Its id, which never changes.
-    """
-    name: str
-    """
-    Its name.
-    """
-    requires_approval: NotRequired[bool]
-    """
-    Holds calls until they are approved.
-    """
-    url: str
-    """
-    An HTTPS address. In development, HTTP on localhost is allowed too.
-    """
-
-
-class MCPServerDefinition(TypedDict):
-    approval_except: NotRequired[list[str]]
-    """
-    Tools that need no approval, by the server's own names.
-    """
-    approval_timeout_seconds: NotRequired[int]
-    """
-    An approval counts as denied after this. Default: 24 hours.
-    """
-    approval_when: NotRequired[dict[str, Any]]
-    """
-    A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
-    """
-    approver: NotRequired[Literal["project", "subject"]]
-    """
-    project, the default: only an admin or an operator key decides. subject: the end-user's token may too.
-    """
-    header_names: NotRequired[list[str]]
-    """
-    Headers that keep their stored values. Any other that is not in headers is removed.
-    """
-    headers: NotRequired[dict[str, str]]
-    """
-    Sent with every request. Secret.
-    """
-    name: NotRequired[str]
-    """
-    Its tools are named NAME__TOOL.
-    """
-    requires_approval: NotRequired[bool]
-    """
-    Holds calls until they are approved.
-    """
-    url: str
-    """
-    Its streamable HTTP endpoint.
-    """
-
-
 class MCPServerPatch(TypedDict):
     approval_except: NotRequired[list[str] | None]
     """
@@ -1167,42 +1121,11 @@ class MCPServerPatch(TypedDict):
     """
     Holds calls until they are approved.
     """
+    tools: NotRequired[dict[str, Any] | None]
+    """
+    The guards of its tools, by the server's own names.
+    """
     url: NotRequired[str | None]
-    """
-    Its streamable HTTP endpoint.
-    """
-
-
-class MCPServerSpec(TypedDict):
-    approval_except: NotRequired[list[str]]
-    """
-    Tools that need no approval, by the server's own names.
-    """
-    approval_timeout_seconds: NotRequired[int]
-    """
-    An approval counts as denied after this. Default: 24 hours.
-    """
-    approval_when: NotRequired[dict[str, Any]]
-    """
-    A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
-    """
-    approver: NotRequired[Literal["project", "subject"]]
-    """
-    project, the default: only an admin or an operator key decides. subject: the end-user's token may too.
-    """
-    headers: NotRequired[dict[str, str]]
-    """
-    Sent with every request. Secret.
-    """
-    name: str
-    """
-    Its tools are named NAME__TOOL.
-    """
-    requires_approval: NotRequired[bool]
-    """
-    Holds calls until they are approved.
-    """
-    url: str
     """
     Its streamable HTTP endpoint.
     """
@@ -1273,6 +1196,7 @@ class NewPolicy(TypedDict):
 NewTool = TypedDict(
     "NewTool",
     {
+        "allow_repeats": NotRequired[bool],
         "approval_timeout_seconds": NotRequired[int],
         "approval_when": NotRequired[dict[str, Any]],
         "approver": NotRequired[Literal["project", "subject"]],
@@ -1282,12 +1206,16 @@ NewTool = TypedDict(
         "failing_since": str | None,
         "id": str,
         "idempotent": NotRequired[bool],
+        "limits": NotRequired[list[Limit]],
         "max_concurrency": NotRequired[int],
         "name": str,
+        "on_breach": NotRequired[Literal["hold", "refuse"]],
         "parameters": NotRequired[dict[str, Any]],
+        "pin": NotRequired[dict[str, Any]],
         "requires_approval": NotRequired[bool],
         "result_timeout_seconds": NotRequired[int],
         "secret": str,
+        "sources": NotRequired[dict[str, list[str]]],
         "timeout_seconds": NotRequired[int],
         "url": str,
     },
@@ -1431,21 +1359,6 @@ class PageInboundRequest(TypedDict):
 
 class PageKey(TypedDict):
     data: list[Key]
-    """
-    This page's items.
-    """
-    next_cursor: str | None
-    """
-    Send it as `cursor` for the next page. Null on the last page.
-    """
-    prev_cursor: NotRequired[str]
-    """
-    Reads the page before this one. Absent on the first.
-    """
-
-
-class PageMCPServer(TypedDict):
-    data: list[MCPServer]
     """
     This page's items.
     """
@@ -1729,7 +1642,12 @@ class ProjectEvent(TypedDict):
     Deduplicate on this.
     """
     type: Literal[
-        "turn.stopped", "scheduled_task.fired", "approval.requested", "webhook_tool.failing", "webhook_tool.recovered"
+        "turn.stopped",
+        "scheduled_task.fired",
+        "approval.requested",
+        "tool.outcome_unknown",
+        "webhook_tool.failing",
+        "webhook_tool.recovered",
     ]
     """
     What happened.
@@ -1805,6 +1723,10 @@ class RerunSubagent(TypedDict):
 
 
 class RerunTool(TypedDict):
+    allow_repeats: NotRequired[bool]
+    """
+    Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock.
+    """
     description: NotRequired[str]
     """
     Tells the model when to call the tool.
@@ -1813,13 +1735,29 @@ class RerunTool(TypedDict):
     """
     The model may repeat a call.
     """
+    limits: NotRequired[list[Limit]]
+    """
+    Count calls, or add up an argument, across jobs and workers.
+    """
     name: str
     """
     Its name.
     """
+    on_breach: NotRequired[Literal["hold", "refuse"]]
+    """
+    hold, the default, waits for the project's approval. refuse tells the model that the call was not sent.
+    """
     parameters: NotRequired[dict[str, Any]]
     """
     JSON Schema of the arguments, which are an object. Default: no arguments.
+    """
+    pin: NotRequired[dict[str, Any]]
+    """
+    Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}.
+    """
+    sources: NotRequired[dict[str, list[str]]]
+    """
+    Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER.
     """
 
 
@@ -1835,6 +1773,17 @@ class RerunUsage(TypedDict):
     total_tokens: int
     """
     Their input and output tokens.
+    """
+
+
+class Resolution(TypedDict):
+    outcome: Literal["succeeded", "failed"]
+    """
+    failed means that the call did nothing, so it may be made again and counts toward no limit.
+    """
+    resolved_by: NotRequired[str]
+    """
+    Who found out, by your own id. Default: key:KEY_ID.
     """
 
 
@@ -2221,6 +2170,10 @@ class TestCall(TypedDict):
     """
     They must match the tool's parameters. Default: none.
     """
+    context: NotRequired[dict[str, Any]]
+    """
+    Passed to the handler as it is.
+    """
     roles: NotRequired[list[str]]
     """
     Passed to the handler as they are.
@@ -2280,6 +2233,10 @@ class TokenRequest(TypedDict):
     """
     Default: none.
     """
+    context: NotRequired[dict[str, Any]]
+    """
+    Facts that your backend vouches for, at most 4 KiB. The model is told them, guards can use them, and they are signed into calls.
+    """
     expires_in: NotRequired[int]
     """
     Seconds. Default 900.
@@ -2319,6 +2276,10 @@ class ToolCallBody(TypedDict):
     """
     Unique, and the same on every retry.
     """
+    context: NotRequired[dict[str, Any]]
+    """
+    The grant's context, if it has one.
+    """
     job_id: str
     """
     The job's id.
@@ -2331,6 +2292,10 @@ class ToolCallBody(TypedDict):
     """
     The grant's `roles`, to which Nightshift gives no meaning.
     """
+    root_job_id: str
+    """
+    The same as job_id, except in a subagent's call, where it is the job at the top.
+    """
     scope: str | None
     """
     The grant's `scope`, to which Nightshift gives no meaning.
@@ -2338,6 +2303,10 @@ class ToolCallBody(TypedDict):
     session_id: str
     """
     The conversation. Submit with it to add a turn.
+    """
+    source: Literal["api", "schedule", "trigger", "follow_up"]
+    """
+    What started the job at the top.
     """
     subject: str
     """
@@ -2356,18 +2325,23 @@ class ToolCallBody(TypedDict):
 ToolDefinition = TypedDict(
     "ToolDefinition",
     {
+        "allow_repeats": NotRequired[bool],
         "approval_timeout_seconds": NotRequired[int],
         "approval_when": NotRequired[dict[str, Any]],
         "approver": NotRequired[Literal["project", "subject"]],
         "async": NotRequired[bool],
         "description": NotRequired[str],
         "idempotent": NotRequired[bool],
+        "limits": NotRequired[list[Limit]],
         "max_concurrency": NotRequired[int],
         "name": NotRequired[str],
+        "on_breach": NotRequired[Literal["hold", "refuse"]],
         "parameters": NotRequired[dict[str, Any]],
+        "pin": NotRequired[dict[str, Any]],
         "requires_approval": NotRequired[bool],
         "result_timeout_seconds": NotRequired[int],
         "secret": NotRequired[str],
+        "sources": NotRequired[dict[str, list[str]]],
         "timeout_seconds": NotRequired[int],
         "url": str,
     },
@@ -2386,6 +2360,10 @@ class ToolResult(TypedDict):
 
 
 class ToolSpec(TypedDict):
+    allow_repeats: NotRequired[bool]
+    """
+    Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock.
+    """
     description: NotRequired[str]
     """
     Tells the model when to call the tool.
@@ -2682,6 +2660,61 @@ class UnavailableTool(TypedDict):
     """
 
 
+class UnknownCall(TypedDict):
+    agent: str
+    """
+    The agent's name.
+    """
+    arguments: dict[str, Any]
+    """
+    The arguments that the model gave the tool.
+    """
+    call_id: str
+    """
+    The tool call's id, which is the same on every attempt.
+    """
+    created_at: str
+    """
+    When the outcome became unknown.
+    """
+    job_id: str
+    """
+    The job's id.
+    """
+    outcome: Literal["unknown", "succeeded", "failed"]
+    """
+    unknown until the call is resolved.
+    """
+    resolved_at: NotRequired[str]
+    """
+    When it was resolved.
+    """
+    resolved_by: NotRequired[str]
+    """
+    Who resolved it.
+    """
+    result: str
+    """
+    What the model was told, which says why the outcome is unknown.
+    """
+    session_id: str
+    """
+    The conversation. Submit with it to add a turn.
+    """
+    subject: str | None
+    """
+    The end-user, by your own id.
+    """
+    tenant_id: str | None
+    """
+    The end-user's organisation. The same subject in two tenants is two people.
+    """
+    tool: str
+    """
+    The tool's name.
+    """
+
+
 class Usage(TypedDict):
     cached_tokens: int
     """
@@ -2848,6 +2881,7 @@ class WatchFilter(TypedDict):
 WebhookTool = TypedDict(
     "WebhookTool",
     {
+        "allow_repeats": NotRequired[bool],
         "approval_timeout_seconds": NotRequired[int],
         "approval_when": NotRequired[dict[str, Any]],
         "approver": NotRequired[Literal["project", "subject"]],
@@ -2857,11 +2891,15 @@ WebhookTool = TypedDict(
         "failing_since": str | None,
         "id": str,
         "idempotent": NotRequired[bool],
+        "limits": NotRequired[list[Limit]],
         "max_concurrency": NotRequired[int],
         "name": str,
+        "on_breach": NotRequired[Literal["hold", "refuse"]],
         "parameters": NotRequired[dict[str, Any]],
+        "pin": NotRequired[dict[str, Any]],
         "requires_approval": NotRequired[bool],
         "result_timeout_seconds": NotRequired[int],
+        "sources": NotRequired[dict[str, list[str]]],
         "timeout_seconds": NotRequired[int],
         "url": str,
     },
@@ -2871,17 +2909,22 @@ WebhookTool = TypedDict(
 WebhookToolPatch = TypedDict(
     "WebhookToolPatch",
     {
+        "allow_repeats": NotRequired[bool | None],
         "approval_timeout_seconds": NotRequired[int | None],
         "approval_when": NotRequired[dict[str, Any] | None],
         "approver": NotRequired[Literal["project", "subject"]],
         "async": NotRequired[bool | None],
         "description": NotRequired[str | None],
         "idempotent": NotRequired[bool | None],
+        "limits": NotRequired[list[Limit] | None],
         "max_concurrency": NotRequired[int | None],
         "name": NotRequired[str | None],
+        "on_breach": NotRequired[Literal["hold", "refuse"]],
         "parameters": NotRequired[dict[str, Any] | None],
+        "pin": NotRequired[dict[str, Any] | None],
         "requires_approval": NotRequired[bool | None],
         "result_timeout_seconds": NotRequired[int | None],
+        "sources": NotRequired[dict[str, Any] | None],
         "timeout_seconds": NotRequired[int | None],
         "url": NotRequired[str | None],
     },
@@ -2891,17 +2934,22 @@ WebhookToolPatch = TypedDict(
 WebhookToolSpec = TypedDict(
     "WebhookToolSpec",
     {
+        "allow_repeats": NotRequired[bool],
         "approval_timeout_seconds": NotRequired[int],
         "approval_when": NotRequired[dict[str, Any]],
         "approver": NotRequired[Literal["project", "subject"]],
         "async": NotRequired[bool],
         "description": NotRequired[str],
         "idempotent": NotRequired[bool],
+        "limits": NotRequired[list[Limit]],
         "max_concurrency": NotRequired[int],
         "name": str,
+        "on_breach": NotRequired[Literal["hold", "refuse"]],
         "parameters": NotRequired[dict[str, Any]],
+        "pin": NotRequired[dict[str, Any]],
         "requires_approval": NotRequired[bool],
         "result_timeout_seconds": NotRequired[int],
+        "sources": NotRequired[dict[str, list[str]]],
         "timeout_seconds": NotRequired[int],
         "url": str,
     },
@@ -3034,7 +3082,7 @@ class Entry(TypedDict):
     """
     reason: NotRequired[str]
     """
-    Of model.retrying and tool.retrying: why the latest attempt failed. Of approval.requested: why approval_when holds the call. Of tool.pending: why no 202 was seen.
+    Of model.retrying and tool.retrying: why the latest attempt failed. Of approval.requested: why the call is held. Of tool.pending: why no 202 was seen.
     """
     result: NotRequired[str]
     """
@@ -3154,6 +3202,29 @@ class Estimate(TypedDict):
     status: str
     """
     The fee schedule's status: A, R or T.
+    """
+
+
+class Guards(TypedDict):
+    allow_repeats: NotRequired[bool]
+    """
+    Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock.
+    """
+    limits: NotRequired[list[Limit]]
+    """
+    Count calls, or add up an argument, across jobs and workers.
+    """
+    on_breach: NotRequired[Literal["hold", "refuse"]]
+    """
+    hold, the default, waits for the project's approval. refuse tells the model that the call was not sent.
+    """
+    pin: NotRequired[dict[str, Any]]
+    """
+    Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}.
+    """
+    sources: NotRequired[dict[str, list[str]]]
+    """
+    Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER.
     """
 
 
@@ -3278,6 +3349,10 @@ class Job(TypedDict):
     """
     For the project key only.
     """
+    unknown_calls: int
+    """
+    How many of this job's calls have an unknown outcome that nobody has resolved.
+    """
     usage: Usage
     """
     This job's own; a subagent reports its own.
@@ -3289,6 +3364,135 @@ class Job(TypedDict):
     waiting: NotRequired[JobWait]
     """
     What the job waits for, while its status is waiting.
+    """
+
+
+class MCPServer(TypedDict):
+    approval_except: NotRequired[list[str]]
+    """
+    Tools that need no approval, by the server's own names.
+    """
+    approval_timeout_seconds: NotRequired[int]
+    """
+    An approval counts as denied after this. Default: 24 hours.
+    """
+    approval_when: NotRequired[dict[str, Any]]
+    """
+    A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
+    """
+    approver: NotRequired[Literal["project", "subject"]]
+    """
+    project, the default: only an admin or an operator key decides. subject: the end-user's token may too.
+    """
+    created_at: str
+    """
+    When it was created.
+    """
+    header_names: list[str]
+    """
+    The values are secret and never returned.
+    """
+    id: str
+    """
+    Its id, which never changes.
+    """
+    name: str
+    """
+    Its name.
+    """
+    requires_approval: NotRequired[bool]
+    """
+    Holds calls until they are approved.
+    """
+    tools: NotRequired[dict[str, Guards]]
+    """
+    The guards of its tools, by the server's own names.
+    """
+    url: str
+    """
+    An HTTPS address. In development, HTTP on localhost is allowed too.
+    """
+
+
+class MCPServerDefinition(TypedDict):
+    approval_except: NotRequired[list[str]]
+    """
+    Tools that need no approval, by the server's own names.
+    """
+    approval_timeout_seconds: NotRequired[int]
+    """
+    An approval counts as denied after this. Default: 24 hours.
+    """
+    approval_when: NotRequired[dict[str, Any]]
+    """
+    A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
+    """
+    approver: NotRequired[Literal["project", "subject"]]
+    """
+    project, the default: only an admin or an operator key decides. subject: the end-user's token may too.
+    """
+    header_names: NotRequired[list[str]]
+    """
+    Headers that keep their stored values. Any other that is not in headers is removed.
+    """
+    headers: NotRequired[dict[str, str]]
+    """
+    Sent with every request. Secret.
+    """
+    name: NotRequired[str]
+    """
+    Its tools are named NAME__TOOL.
+    """
+    requires_approval: NotRequired[bool]
+    """
+    Holds calls until they are approved.
+    """
+    tools: NotRequired[dict[str, Guards]]
+    """
+    The guards of its tools, by the server's own names.
+    """
+    url: str
+    """
+    Its streamable HTTP endpoint.
+    """
+
+
+class MCPServerSpec(TypedDict):
+    approval_except: NotRequired[list[str]]
+    """
+    Tools that need no approval, by the server's own names.
+    """
+    approval_timeout_seconds: NotRequired[int]
+    """
+    An approval counts as denied after this. Default: 24 hours.
+    """
+    approval_when: NotRequired[dict[str, Any]]
+    """
+    A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
+    """
+    approver: NotRequired[Literal["project", "subject"]]
+    """
+    project, the default: only an admin or an operator key decides. subject: the end-user's token may too.
+    """
+    headers: NotRequired[dict[str, str]]
+    """
+    Sent with every request. Secret.
+    """
+    name: str
+    """
+    Its tools are named NAME__TOOL.
+    """
+    requires_approval: NotRequired[bool]
+    """
+    Holds calls until they are approved.
+    """
+    tools: NotRequired[dict[str, Guards]]
+    """
+    The guards of its tools, by the server's own names.
+    """
+    url: str
+    """
+    Its streamable HTTP endpoint.
     """
 
 
@@ -3405,6 +3609,21 @@ class PageJob(TypedDict):
     """
 
 
+class PageMCPServer(TypedDict):
+    data: list[MCPServer]
+    """
+    This page's items.
+    """
+    next_cursor: str | None
+    """
+    Send it as `cursor` for the next page. Null on the last page.
+    """
+    prev_cursor: NotRequired[str]
+    """
+    Reads the page before this one. Absent on the first.
+    """
+
+
 class PagePolicy(TypedDict):
     data: list[Policy]
     """
@@ -3467,6 +3686,21 @@ class PageSubject(TypedDict):
 
 class PageTrigger(TypedDict):
     data: list[Trigger]
+    """
+    This page's items.
+    """
+    next_cursor: str | None
+    """
+    Send it as `cursor` for the next page. Null on the last page.
+    """
+    prev_cursor: NotRequired[str]
+    """
+    Reads the page before this one. Absent on the first.
+    """
+
+
+class PageUnknownCall(TypedDict):
+    data: list[UnknownCall]
     """
     This page's items.
     """

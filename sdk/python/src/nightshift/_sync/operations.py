@@ -923,6 +923,20 @@ class Operations:
             ).json(),
         )
 
+    def resolve_call(self, job_id: str, call_id: str, **body: Unpack[types.Resolution]) -> types.UnknownCall:
+        """Say what became of a call whose outcome is unknown."""
+        return cast(
+            types.UnknownCall,
+            (
+                self._transport.send(
+                    "POST",
+                    f"/v1/agents/jobs/{segment(job_id)}/calls/{segment(call_id)}/resolve",
+                    body,
+                    repeatable=False,
+                )
+            ).json(),
+        )
+
     def cancel_job(self, job_id: str) -> types.Job:
         """Cancel a job and its subagents."""
         return cast(types.Job, (self._transport.send("POST", f"/v1/agents/jobs/{segment(job_id)}/cancel")).json())
@@ -987,6 +1001,35 @@ class Operations:
         """
         return self._transport.items(
             "GET", "/v1/approvals", params={"subject": subject, "tenant_id": tenant_id, "limit": page_size}
+        )
+
+    def list_unknown_calls(
+        self,
+        *,
+        outcome: Literal["unknown", "resolved"] | None = None,
+        subject: str | None = None,
+        tenant_id: str | None = None,
+        job_id: str | None = None,
+        page_size: int | None = None,
+    ) -> Iterator[types.UnknownCall]:
+        """List the calls whose outcome is unknown.
+
+        `outcome`: unknown, the default, lists the calls that somebody has yet to resolve.
+        `subject`: The end-user, by your own id.
+        `tenant_id`: Only what belongs to this tenant.
+        `job_id`: Only the calls of this job and its subagents.
+        `page_size`: Default 50.
+        """
+        return self._transport.items(
+            "GET",
+            "/v1/calls",
+            params={
+                "outcome": outcome,
+                "subject": subject,
+                "tenant_id": tenant_id,
+                "job_id": job_id,
+                "limit": page_size,
+            },
         )
 
     def list_editions(self, *, page_size: int | None = None) -> Iterator[types.Edition]:

@@ -1,0 +1,129 @@
+package guard
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/platform/pointer"
+)
+
+// quotedValue is how much of a value a reason quotes, in characters.
+const quotedValue = 100
+
+// checkSources stops a call that has a value from none of the places that its guard lists.
+func (j *judgement) checkSources() {
+	action := j.onBreach("")
+	if len(j.tool.Guards.Sources) == 0 || j.waived(action, core.ProjectApproves) {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(j.tool.Guards.Sources)) {
+		sources, left := j.tool.Guards.Sources[name], j.argument(name)
+		for _, source := range sources {
+			if len(left) > 0 {
+				left = slices.DeleteFunc(left, j.foundIn(source))
+			}
+		}
+		if len(left) > 0 {
+			j.Unsourced = true
+			j.needs(action, core.ProjectApproves, fmt.Sprintf("The value %s of %s is from none of its sources (%s).",
+				core.Cut(left[0].Raw, quotedValue), name, strings.Join(sources, ", ")))
+		}
+	}
+}
+
+// foundIn returns the test of whether a source has a value.
+func (j *judgement) foundIn(source string) func(gjson.Result) bool {
+	if source == fromRequest {
+		return j.requested()
+	}
+	known := map[string]bool{}
+	add := func(text string, path []string) {
+		for _, value := range fieldsOf(text, path) {
+			known[textOf(value)] = true
+		}
+	}
+	if document, path, ok := vouched(source, j.Context, j.Event); ok {
+		add(string(document), path)
+	} else if tool, at, ok := strings.Cut(source, ":"); ok {
+		for _, step := range j.Evidence {
+			if step.Tool == tool && isReply(step) && gjson.Valid(cmp.Or(step.Whole, step.Text)) {
+				add(cmp.Or(step.Whole, step.Text), pointer.Path(at))
+			}
+		}
+	}
+	return func(value gjson.Result) bool { return known[textOf(value)] }
+}
+
+// requested returns the test of whether a value stands in a query or in one of its inputs.
+func (j *judgement) requested() func(gjson.Result) bool {
+	var texts []string
+	var collect func(gjson.Result)
+	collect = func(value gjson.Result) {
+		if value.Type != gjson.JSON {
+			texts = append(texts, lowerASCII(value.String()))
+			return
+		}
+		for _, part := range value.ForEach {
+			collect(part)
+		}
+	}
+	for _, step := range j.Evidence {
+		if step.Kind == core.Accepted {
+			texts = append(texts, lowerASCII(step.Request.Query))
+			collect(gjson.ParseBytes(step.Request.Inputs))
+		}
+	}
+	return func(value gjson.Result) bool {
+		spellings := []string{lowerASCII(textOf(value))}
+		if number, ok := numberOf(value); ok && number.Equal(number.Round(2)) {
+			spellings = append(spellings, number.StringFixed(2))
+		}
+		return slices.ContainsFunc(texts, func(text string) bool {
+			return slices.ContainsFunc(spellings, func(phrase string) bool { return standsIn(text, phrase) })
+		})
+	}
+}
+
+// IsEvidence reports whether a step can be a source. What a model wrote never is, so nor is the request of a subagent or a follow-up.
+func IsEvidence(step core.Step, bySubagent bool) bool {
+	return isReply(step) || step.Kind == core.Accepted && !bySubagent && !step.Request.FollowUp
+}
+
+// isReply reports a successful result of one of the project's own tools. A client could give its tool any name and any result.
+func isReply(step core.Step) bool {
+	return step.Kind == core.ToolReturned && step.Outcome == core.CallSucceeded && step.ToolKind.Remote()
+}
+
+// SourceTools lists the tools whose replies some guards read.
+func SourceTools(g core.Guards) (tools []string) {
+	for _, sources := range g.Sources {
+		for _, source := range sources {
+			if tool, _, ok := strings.Cut(source, ":"); ok && !strings.HasPrefix(source, fromTrigger) && !strings.HasPrefix(source, fromContext) {
+				tools = append(tools, tool)
+			}
+		}
+	}
+	return tools
+}
+
+// ReadsEvent reports whether some guards name a field of a trigger's event.
+func ReadsEvent(g core.Guards) bool {
+	names := func(place string) bool { return strings.HasPrefix(place, fromTrigger) }
+	for _, place := range g.Pin {
+		if names(gjson.ParseBytes(place).Str) {
+			return true
+		}
+	}
+	for _, sources := range g.Sources {
+		if slices.ContainsFunc(sources, names) {
+			return true
+		}
+	}
+	return false
+}

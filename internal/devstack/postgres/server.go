@@ -41,6 +41,7 @@ var settings = []string{
 type Server struct {
 	address  string
 	password string
+	programs programs
 	undo     []func()
 	stop     sync.Once
 }
@@ -79,7 +80,7 @@ func (s *Server) start(ctx context.Context, dir folder) error {
 	if err != nil {
 		return err
 	}
-	s.undo = append(s.undo, programs.release)
+	s.programs, s.undo = programs, append(s.undo, programs.release)
 	if major == 0 {
 		if err := dir.initialize(ctx, programs, owner); err != nil {
 			return err
@@ -115,14 +116,14 @@ func (s *Server) launch(ctx context.Context, dir folder, programs programs, owne
 		return err
 	}
 	s.undo = append(s.undo, postmaster.stop)
-	return s.awaitReady(ctx, postmaster)
+	return awaitReady(ctx, postmaster, s.URL("postgres"))
 }
 
-func (s *Server) awaitReady(ctx context.Context, postmaster *child) error {
+func awaitReady(ctx context.Context, postmaster *child, databaseURL string) error {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	for {
-		err := execute(ctx, s.URL("postgres"), "SELECT 1")
+		err := execute(ctx, databaseURL, "SELECT 1")
 		if err == nil || hasCode(err, "28P01") { // invalid_password: waiting would not help.
 			return err
 		}

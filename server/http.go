@@ -49,8 +49,8 @@ func (s *Server) ready(run *Running) func(context.Context) error {
 		switch {
 		case run.stopping.Load():
 			return core.Errorf(core.Unavailable, "the process is stopping")
-		case s.Store.Ping(ctx) != nil:
-			return core.Errorf(core.Unavailable, "PostgreSQL cannot be reached")
+		case s.database.Ping(ctx) != nil:
+			return core.Errorf(core.Unavailable, "PostgreSQL cannot be reached, or is read-only")
 		}
 		return nil
 	}

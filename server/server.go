@@ -4,8 +4,6 @@ package server
 import (
 	"context"
 
-	"github.com/jackc/pgx/v5/pgxpool"
-
 	"github.com/nightshift-agents/nightshift/internal/app"
 	"github.com/nightshift-agents/nightshift/internal/app/admission"
 	"github.com/nightshift-agents/nightshift/internal/app/jobs"
@@ -29,7 +27,7 @@ type Server struct {
 	Codes *medcodes.Library
 
 	cfg         config.Config
-	pool        *pgxpool.Pool
+	database    *store.Database
 	bus         *bus.Bus
 	webhooks    *webhook.Client
 	mcp         *mcp.Pool
@@ -41,27 +39,24 @@ type Server struct {
 // Open sets up logging, connects to PostgreSQL and brings its schema up to date.
 func Open(ctx context.Context, cfg config.Config) (*Server, error) {
 	setUpLogging(cfg)
-	if err := store.Migrate(ctx, cfg.DatabaseURL); err != nil {
-		return nil, err
-	}
-	pool, err := store.Connect(ctx, cfg.DatabaseURL)
+	database, err := store.Open(ctx, cfg.DatabaseURL, cfg.DatabaseDirectURL)
 	if err != nil {
 		return nil, err
 	}
-	db := store.New(pool, cfg.Keys)
+	db := database.Store(cfg.Keys)
 	releaseKey, err := db.AdoptKeys(ctx)
 	if err != nil {
-		pool.Close()
+		database.Pool.Close()
 		return nil, err
 	}
 	if err := db.LoadTotalsKey(ctx); err != nil {
 		releaseKey()
-		pool.Close()
+		database.Pool.Close()
 		return nil, err
 	}
 	s := &Server{
-		Store: db, releaseKey: releaseKey, Codes: medcodes.New(pool, db),
-		cfg: cfg, pool: pool, bus: bus.New(pool, cfg.Keys), webhooks: webhook.NewClient(cfg.Egress), models: provider.New(cfg.Providers),
+		Store: db, releaseKey: releaseKey, Codes: medcodes.New(database.Pool, db),
+		cfg: cfg, database: database, bus: bus.New(database.Dial, cfg.Keys), webhooks: webhook.NewClient(cfg.Egress), models: provider.New(cfg.Providers),
 	}
 	s.mcp = mcp.NewPool(s.webhooks.HTTP())
 	// The built-in agents.
@@ -72,7 +67,7 @@ func Open(ctx context.Context, cfg config.Config) (*Server, error) {
 // Close releases what Open took.
 func (s *Server) Close() {
 	s.mcp.Close()
-	s.pool.Close()
+	s.database.Pool.Close()
 	s.releaseKey()
 }
 

@@ -25,9 +25,11 @@ func migrateCommand() *cobra.Command {
 			if databaseURL == "" {
 				return errors.New("DATABASE_URL is not set: point it at PostgreSQL 15 or later")
 			}
-			if err := store.Migrate(cmd.Context(), strings.TrimSpace(databaseURL)); err != nil {
+			database, err := store.Open(cmd.Context(), strings.TrimSpace(databaseURL), strings.TrimSpace(os.Getenv("DATABASE_DIRECT_URL")))
+			if err != nil {
 				return err
 			}
+			database.Pool.Close()
 			fmt.Println("The schema is up to date.")
 			return nil
 		},

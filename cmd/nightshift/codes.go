@@ -21,16 +21,12 @@ func codesCommand() *cobra.Command {
 				return err
 			}
 			// Code sets are public and stored unsealed, so the encryption key is not needed.
-			databaseURL := strings.TrimSpace(env["DATABASE_URL"])
-			if err := store.Migrate(cmd.Context(), databaseURL); err != nil {
-				return err
-			}
-			pool, err := store.Connect(cmd.Context(), databaseURL)
+			database, err := store.Open(cmd.Context(), strings.TrimSpace(env["DATABASE_URL"]), strings.TrimSpace(env["DATABASE_DIRECT_URL"]))
 			if err != nil {
 				return err
 			}
-			defer pool.Close()
-			return medcodes.New(pool, nil).Import(cmd.Context(), files, os.Stdout)
+			defer database.Pool.Close()
+			return medcodes.New(database.Pool, nil).Import(cmd.Context(), files, os.Stdout)
 		},
 	}
 	dataDir = dataDirFlag(load)

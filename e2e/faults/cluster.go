@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,8 +23,11 @@ const databaseName = "nightshift"
 // cluster is two API processes and two workers on a PostgreSQL of their own. Their Temporal, with its database,
 // is a `nightshift dev` that is given no jobs, so each can be killed without the other.
 type cluster struct {
-	site          harness.Site
-	database      *postgres.Server
+	site     harness.Site
+	database *postgres.Server
+	// standby and poolers run only during their faults.
+	standby       *postgres.Server
+	poolers       []*postgres.PgBouncer
 	apis, workers []*node
 	started       int
 	ports         []*port.Claim
@@ -35,6 +39,8 @@ type node struct {
 	// name is new at each start. It is the node's model key, so the model knows who is calling.
 	name string
 	url  string
+	// pooled has the settings that put the node behind a pooler.
+	pooled map[string]string
 }
 
 func startCluster(unfenced bool) (_ *cluster, err error) {
@@ -98,7 +104,9 @@ func (c *cluster) killNodes() {
 func (c *cluster) start(n *node) (err error) {
 	c.started++
 	n.name = n.role + strconv.Itoa(c.started)
-	n.Process, _, err = c.site.Join(n.role, map[string]string{"OPENAI_API_KEY": n.name, "NIGHTSHIFT_LISTEN": strings.TrimPrefix(n.url, "http://")})
+	env := map[string]string{"OPENAI_API_KEY": n.name, "NIGHTSHIFT_LISTEN": strings.TrimPrefix(n.url, "http://")}
+	maps.Copy(env, n.pooled)
+	n.Process, _, err = c.site.Join(n.role, env)
 	return err
 }
 
@@ -172,6 +180,10 @@ func (c *cluster) close() {
 	c.killNodes()
 	for _, claim := range c.ports {
 		claim.Release()
+	}
+	c.killPoolers()
+	if c.standby != nil {
+		c.standby.Stop()
 	}
 	if c.database != nil {
 		c.database.Stop()

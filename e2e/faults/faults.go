@@ -14,6 +14,8 @@ import (
 type fault struct {
 	name   string
 	strike func(*trial, *wave) error
+	// prepare, if set, runs before the wave is submitted.
+	prepare func(*trial) error
 	// calm says that the fault must lose nothing. The handlers behave meanwhile, so no outcome may be unknown.
 	calm bool
 	// longCalls keeps model and tool calls open through the fault. The model behaves too, so none of its calls may be repeated.
@@ -30,6 +32,8 @@ var faults = []fault{
 	{name: "kill-temporal", strike: (*trial).killTemporal},
 	{name: "lose-temporal", strike: (*trial).loseTemporal},
 	{name: "crash-postgres", strike: (*trial).crashPostgres},
+	{name: "promote-standby", strike: (*trial).promoteStandby, prepare: (*trial).startStandby},
+	{name: "kill-pgbouncer", strike: (*trial).killPgBouncer, prepare: (*trial).moveBehindPgBouncer},
 	{name: "kill-everything", strike: (*trial).killEverything},
 	{name: "restore-dump", strike: (*trial).restoreDump},
 	{name: "restore-snapshot", strike: (*trial).restoreSnapshot},

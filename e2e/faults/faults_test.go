@@ -11,11 +11,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/nightshift-agents/nightshift/e2e/harness"
+	"github.com/nightshift-agents/nightshift/internal/devstack/pgtest"
 )
 
-// The tests mostly wait, so all three run at once on any machine.
+// The tests mostly wait, so all four run at once on any machine.
 func TestMain(m *testing.M) {
-	if err := flag.Set("test.parallel", "3"); err != nil {
+	if err := flag.Set("test.parallel", "4"); err != nil {
 		log.Fatal(err)
 	}
 	m.Run()
@@ -47,6 +48,12 @@ func TestThePromiseHoldsWithoutTemporalAndAfterRestores(t *testing.T) {
 	report := endure(t, 100, "pause-temporal", "kill-temporal", "lose-temporal", "restore-dump", "restore-snapshot")
 	assert.Positive(t, report.longCalls, "no call was open during the pause")
 	assert.Positive(t, report.denied, "no restore lost the record of a side effect")
+}
+
+func TestThePromiseHoldsBehindPgBouncerAndThroughAFailover(t *testing.T) {
+	pgtest.NeedPgBouncer(t)
+	t.Parallel()
+	endure(t, 60, "kill-pgbouncer", "promote-standby")
 }
 
 func TestWithoutTheFenceAThawedWorkerRepeatsASideEffect(t *testing.T) {

@@ -123,6 +123,11 @@ func (t *trial) plan() ([]*wave, error) {
 
 // endure submits a wave's jobs and has its fault strike among them.
 func (t *trial) endure(w *wave) error {
+	if w.prepare != nil {
+		if err := w.prepare(t); err != nil {
+			return err
+		}
+	}
 	var submits errgroup.Group
 	for i, j := range w.jobs {
 		submits.Go(func() error {

@@ -42,7 +42,9 @@ func (e Env) text(name string) string { return strings.TrimSpace(e[name]) }
 type Config struct {
 	Development bool
 	DatabaseURL string
-	Keys        *seal.Keyring
+	// DatabaseDirectURL leads past a pooler to the same database. It is empty unless it was set.
+	DatabaseDirectURL string
+	Keys              *seal.Keyring
 
 	Temporal      client.Options
 	TemporalUIURL string
@@ -103,6 +105,7 @@ func Load(env Env) (Config, error) {
 		LogLevel:       parse(&r, "NIGHTSHIFT_LOG_LEVEL", slog.LevelInfo, parseLevel),
 	}
 	c.ToolRetryWindow = time.Duration(parse(&r, "NIGHTSHIFT_TOOL_RETRY_SECONDS", 300, parseCount)) * time.Second
+	c.DatabaseDirectURL = env.text("DATABASE_DIRECT_URL")
 	c.Egress.Development = c.Development
 	switch {
 	case r.err != nil:

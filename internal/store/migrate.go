@@ -55,13 +55,18 @@ func Migrate(ctx context.Context, databaseURL string) error {
 }
 
 func migrateFrom(ctx context.Context, databaseURL string, files fs.FS) error {
-	config, err := poolConfig(databaseURL)
+	d, err := connect(ctx, databaseURL, "")
 	if err != nil {
 		return err
 	}
-	conn, err := pgx.ConnectConfig(ctx, config.ConnConfig)
+	defer d.Pool.Close()
+	return d.migrate(ctx, files)
+}
+
+func (d *Database) migrate(ctx context.Context, files fs.FS) error {
+	conn, err := d.Dial(ctx)
 	if err != nil {
-		return unreachable(err)
+		return unreachable("DATABASE_URL", err)
 	}
 	defer func() { _ = conn.Close(ctx) }()
 
@@ -139,7 +144,7 @@ func prepareMigration(ctx context.Context, conn *pgx.Conn, sql string) error {
 	if strings.Contains(sql, outsideTransaction) {
 		lockTimeout = "0"
 	}
-	if _, err := conn.Exec(ctx, "SELECT set_config('lock_timeout', $1, false), set_config('statement_timeout', '0', false)", lockTimeout); err != nil {
+	if _, err := conn.Exec(ctx, "SET lock_timeout = '"+lockTimeout+"'; SET statement_timeout = 0; SET"+limitIdleTransaction); err != nil {
 		return err
 	}
 	for _, match := range concurrentIndex.FindAllStringSubmatch(sql, -1) {

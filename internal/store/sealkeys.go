@@ -48,9 +48,9 @@ func (s *Store) AdoptKeys(ctx context.Context) (release func(), err error) {
 
 // holdKey records the sealing key, and returns the connection that holds its lock.
 func (s *Store) holdKey(ctx context.Context) (_ *pgx.Conn, err error) {
-	conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
+	conn, err := s.dial(ctx)
 	if err != nil {
-		return nil, unreachable(err)
+		return nil, unreachable("DATABASE_URL", err)
 	}
 	defer func() {
 		if err != nil {
@@ -84,9 +84,9 @@ func (s *Store) holdKey(ctx context.Context) (_ *pgx.Conn, err error) {
 
 // retireKeys runs reseal while no process can seal with any key but the first, and then forgets the others.
 func (s *Store) retireKeys(ctx context.Context, reseal func() error) error {
-	conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
+	conn, err := s.dial(ctx)
 	if err != nil {
-		return unreachable(err)
+		return unreachable("DATABASE_URL", err)
 	}
 	defer func() { _ = conn.Close(ctx) }()
 	headers := s.keys.Headers()

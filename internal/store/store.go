@@ -6,13 +6,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net"
-	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -32,7 +29,10 @@ type Store struct {
 	Triggers   Documents[core.Trigger]
 
 	pool *pgxpool.Pool
-	keys *seal.Keyring
+	// dial opens a session outside the pool.
+	dial  func(context.Context) (*pgx.Conn, error)
+	begin pgx.TxOptions
+	keys  *seal.Keyring
 	// chunks has an entry for each connection that is carrying part of a file.
 	chunks chan struct{}
 	// groups takes the plain checkpoints, and checkedGroups those that must read before they commit.
@@ -45,56 +45,21 @@ type Store struct {
 
 // New returns the store on a pool from Connect.
 func New(pool *pgxpool.Pool, keys *seal.Keyring) *Store {
-	s := &Store{pool: pool, keys: keys, chunks: make(chan struct{}, chunkSlots), groups: groupCommit{writing: make(chan struct{}, 1)}}
+	return (&Database{Pool: pool, session: pool.Config().ConnConfig}).Store(keys)
+}
+
+// Store returns the store on this database.
+func (d *Database) Store(keys *seal.Keyring) *Store {
+	config := d.Pool.Config()
+	s := &Store{pool: d.Pool, dial: d.Dial, keys: keys, groups: groupCommit{writing: make(chan struct{}, 1)}}
 	s.checkedGroups.writing = make(chan struct{}, 1)
+	s.chunks = make(chan struct{}, min(chunkSlots, (config.MaxConns+2)/3))
+	if config.ConnConfig.DefaultQueryExecMode != pgx.QueryExecModeCacheStatement {
+		// The connections keep no settings between transactions.
+		s.begin.BeginQuery = "BEGIN; SET LOCAL" + limitIdleTransaction
+	}
 	s.declareDocuments()
 	return s
-}
-
-// Connect opens a pool. Its size is 16 unless the URL sets pool_max_conns.
-func Connect(ctx context.Context, databaseURL string) (*pgxpool.Pool, error) {
-	config, err := poolConfig(databaseURL)
-	if err != nil {
-		return nil, err
-	}
-	pool, err := pgxpool.NewWithConfig(ctx, config)
-	if err != nil {
-		return nil, err
-	}
-	if err := pool.Ping(ctx); err != nil {
-		pool.Close()
-		return nil, unreachable(err)
-	}
-	return pool, nil
-}
-
-// Ping reports whether PostgreSQL answers.
-func (s *Store) Ping(ctx context.Context) error { return s.pool.Ping(ctx) }
-
-func poolConfig(databaseURL string) (*pgxpool.Config, error) {
-	config, err := pgxpool.ParseConfig(databaseURL)
-	if err != nil {
-		// The parser's own message can repeat a password.
-		return nil, errors.New("DATABASE_URL cannot be read: write it as postgres://USER:PASSWORD@HOST:5432/DATABASE, with special characters percent-encoded")
-	}
-	if !strings.Contains(databaseURL, "pool_max_conns") {
-		config.MaxConns = 16
-	}
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = 5 * time.Second
-	}
-	// A frozen process must not keep a job's row locked against the worker that takes over.
-	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "10s"
-	config.AfterConnect = func(_ context.Context, conn *pgx.Conn) error {
-		conn.TypeMap().RegisterType(&pgtype.Type{Name: "uuid", OID: pgtype.UUIDOID, Codec: uuidCodec{}})
-		conn.TypeMap().RegisterType(&pgtype.Type{Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC}})
-		return nil
-	}
-	return config, nil
-}
-
-func unreachable(err error) error {
-	return fmt.Errorf("PostgreSQL cannot be reached: check DATABASE_URL (%s)", strings.Join(strings.Fields(err.Error()), " "))
 }
 
 // The SQLSTATE codes that the store acts on.
@@ -102,6 +67,7 @@ const (
 	foreignKeyViolation = "23503"
 	uniqueViolation     = "23505"
 	deadlockDetected    = "40P01"
+	readOnlyTransaction = "25006"
 	undefinedTable      = "42P01"
 	lockNotAvailable    = "55P03"
 )
@@ -113,11 +79,11 @@ func sqlState(err error) string {
 	return ""
 }
 
-// Down reports whether err means that PostgreSQL is away, so that trying again later may work.
+// Down reports whether err means that PostgreSQL is away or read-only, so that trying again later may work.
 func Down(err error) bool {
 	if state := sqlState(err); state != "" {
 		class := state[:2]
-		return class == "08" || class == "53" || class == "57"
+		return class == "08" || class == "53" || class == "57" || state == readOnlyTransaction
 	}
 	var network net.Error
 	var connect *pgconn.ConnectError

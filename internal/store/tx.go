@@ -13,7 +13,7 @@ const deadlockTries = 3
 // transact runs fn in a transaction.
 func (s *Store) transact(ctx context.Context, fn func(pgx.Tx) error) error {
 	for try := 1; ; try++ {
-		if err := pgx.BeginFunc(ctx, s.pool, fn); sqlState(err) != deadlockDetected || try == deadlockTries {
+		if err := pgx.BeginTxFunc(ctx, s.pool, s.begin, fn); sqlState(err) != deadlockDetected || try == deadlockTries {
 			return err
 		}
 	}

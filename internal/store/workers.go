@@ -23,17 +23,28 @@ type LeaseConn struct {
 	conn *pgx.Conn
 	// timeline changes when a standby is promoted or WAL is replayed to a chosen point. It is nil if the server does not tell.
 	timeline *string
+	// incarnation stands in for the timeline on hosted servers that hide theirs or never change it. It is nil on others.
+	incarnation *string
 }
 
 // DialLease opens a LeaseConn.
 func (s *Store) DialLease(ctx context.Context) (*LeaseConn, error) {
-	conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
+	conn, err := s.dial(ctx)
 	if err != nil {
 		return nil, err
 	}
 	c := &LeaseConn{conn: conn}
 	// Some hosted servers have no WAL files, and refuse this.
 	if err := conn.QueryRow(ctx, "SELECT left(pg_walfile_name(pg_current_wal_lsn()), 8)").Scan(&c.timeline); err != nil && conn.IsClosed() {
+		return nil, err
+	}
+	// Neon restores to a new branch, which has its own id. Elsewhere all that is sure is that a restore starts a new server.
+	err = conn.QueryRow(ctx, `
+		SELECT coalesce(nullif(current_setting('neon.timeline_id', true), ''),
+			CASE WHEN $1 OR to_regproc('aurora_version') IS NOT NULL THEN extract(epoch FROM pg_postmaster_start_time())::text END)`,
+		c.timeline == nil).Scan(&c.incarnation)
+	if err != nil {
+		c.Close(ctx)
 		return nil, err
 	}
 	return c, nil
@@ -44,12 +55,12 @@ func (s *Store) DialLease(ctx context.Context) (*LeaseConn, error) {
 func (c *LeaseConn) Renew(ctx context.Context, lease Lease, duration time.Duration) (Lease, error) {
 	err := c.conn.QueryRow(ctx, `
 		WITH renewed AS (
-			UPDATE continuity SET renewals = renewals + 1, renewed_at = now(), written_by = pg_current_xact_id()::xid, timeline = $4
+			UPDATE continuity SET renewals = renewals + 1, renewed_at = now(), written_by = pg_current_xact_id()::xid, timeline = $4, incarnation = $5
 			WHERE NOT (`+isCopy+`) AND NOT (`+lostRenewals+`) AND NOT (`+unexplainedTimeline+`) RETURNING renewals
 		), lease AS (
 			INSERT INTO workers (id, expires_at) SELECT $1, now() + $3 FROM renewed ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at
 		)
-		SELECT renewals FROM renewed`, lease.Worker, lease.Renewal, duration, c.timeline).Scan(&lease.Renewal)
+		SELECT renewals FROM renewed`, lease.Worker, lease.Renewal, duration, c.timeline, c.incarnation).Scan(&lease.Renewal)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return lease, ErrRestored
 	}

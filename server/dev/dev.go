@@ -110,8 +110,9 @@ func (s *Stack) serve(ctx context.Context) (err error) {
 		return err
 	}
 	env := config.Env{
-		"NIGHTSHIFT_ENV": "development", "DATABASE_URL": s.embedded.DatabaseURL, "NIGHTSHIFT_ENCRYPTION_KEY": strings.TrimPrefix(keys+","+own, ","),
-		"TEMPORAL_ADDRESS": s.embedded.TemporalAddress, "TEMPORAL_NAMESPACE": s.embedded.Namespace, "NIGHTSHIFT_TEMPORAL_UI_URL": s.embedded.TemporalUIURL,
+		"NIGHTSHIFT_ENV": "development", "DATABASE_URL": s.embedded.DatabaseURL, "DATABASE_DIRECT_URL": "",
+		"NIGHTSHIFT_ENCRYPTION_KEY": strings.TrimPrefix(keys+","+own, ","),
+		"TEMPORAL_ADDRESS":          s.embedded.TemporalAddress, "TEMPORAL_NAMESPACE": s.embedded.Namespace, "NIGHTSHIFT_TEMPORAL_UI_URL": s.embedded.TemporalUIURL,
 	}
 	cfg, err := settings(s.opts, env)
 	if err != nil {

@@ -1,11 +1,13 @@
 package runner_test
 
 import (
+	"context"
 	"net/http"
 	"slices"
 	"testing"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -20,7 +22,9 @@ import (
 func TestAJobThatIsNotClaimedFreesItsStarter(t *testing.T) {
 	t.Parallel()
 	r := newRigWithoutWorker(t, http.NotFoundHandler())
-	notices := bus.New(r.pool, r.keys)
+	notices := bus.New(func(ctx context.Context) (*pgx.Conn, error) {
+		return pgx.ConnectConfig(ctx, r.pool.Config().ConnConfig)
+	}, r.keys)
 	lease, err := liveness.Acquire(t.Context(), r.Jobs.Store)
 	require.NoError(t, err)
 	go lease.Keep(t.Context())

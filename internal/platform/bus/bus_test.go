@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -29,7 +30,7 @@ func pair(t *testing.T) (sender, receiver *Bus, pool *pgxpool.Pool) {
 	var running sync.WaitGroup
 	t.Cleanup(running.Wait)
 	start := func() *Bus {
-		b := New(pool, keys)
+		b := New(func(ctx context.Context) (*pgx.Conn, error) { return pgx.ConnectConfig(ctx, pool.Config().ConnConfig) }, keys)
 		listening := b.Subscribe(uuid.New())
 		defer listening.Close()
 		running.Go(func() { b.Run(t.Context()) })

@@ -13,7 +13,6 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/platform/seal"
@@ -36,7 +35,7 @@ const (
 // Bus delivers notices in this process at once, and to the others by LISTEN and NOTIFY on two connections of its own.
 type Bus struct {
 	hub
-	config *pgx.ConnConfig
+	dial   func(context.Context) (*pgx.Conn, error)
 	keys   *seal.Keyring
 	origin string
 
@@ -45,11 +44,11 @@ type Bus struct {
 	queue   []Notice
 }
 
-// New returns a bus that reaches other processes once Run is called.
-func New(pool *pgxpool.Pool, keys *seal.Keyring) *Bus {
+// New returns a bus that reaches other processes once Run is called. dial opens a session in PostgreSQL.
+func New(dial func(context.Context) (*pgx.Conn, error), keys *seal.Keyring) *Bus {
 	return &Bus{
-		hub:    hub{subscribers: map[uuid.UUID][]*Subscription{}},
-		config: pool.Config().ConnConfig, keys: keys, origin: rand.Text(), queued: make(chan struct{}, 1),
+		hub:  hub{subscribers: map[uuid.UUID][]*Subscription{}},
+		dial: dial, keys: keys, origin: rand.Text(), queued: make(chan struct{}, 1),
 	}
 }
 
@@ -74,7 +73,7 @@ func (b *Bus) Run(ctx context.Context) {
 
 func (b *Bus) stayConnected(ctx context.Context, use func(context.Context, *pgx.Conn) error) {
 	for {
-		conn, err := pgx.ConnectConfig(ctx, b.config)
+		conn, err := b.dial(ctx)
 		if err == nil {
 			err = use(ctx, conn)
 			_ = conn.Close(ctx)

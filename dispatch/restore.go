@@ -8,10 +8,12 @@ import (
 
 	"github.com/google/uuid"
 	"go.temporal.io/api/enums/v1"
+	workflowpb "go.temporal.io/api/workflow/v1"
 	"go.temporal.io/api/workflowservice/v1"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/engine/liveness"
+	"github.com/nightshift-agents/nightshift/internal/store"
 	"github.com/nightshift-agents/nightshift/workflows"
 )
 
@@ -28,7 +30,7 @@ func (r *Reconciler) reconcileFinished(ctx context.Context, job core.JobRef) err
 	case seen.Job.Status.Final():
 		return r.store.StopReconciling(ctx, job.ID)
 	case !seen.Job.Restored():
-		if err := liveness.RecordRestore(ctx, r.store, "job "+job.ID.String()+" is open, but its workflow has seen it end", 0); err != nil {
+		if err := r.recordLostEnd(ctx, seen.Job); err != nil {
 			return err
 		}
 	}
@@ -36,6 +38,31 @@ func (r *Reconciler) reconcileFinished(ctx context.Context, job core.JobRef) err
 		return err
 	}
 	return nil
+}
+
+// recordLostEnd is called for an open job whose workflow has seen it end.
+func (r *Reconciler) recordLostEnd(ctx context.Context, job core.Job) error {
+	continuity, err := r.store.Continuity(ctx)
+	if err != nil {
+		return err
+	}
+	described, err := r.describe(ctx, job.ID)
+	if err != nil {
+		return err
+	}
+	if predatesRestore(job, described.GetWorkflowExecutionInfo(), continuity) {
+		return r.store.MarkJobRestored(ctx, job.ID)
+	}
+	return liveness.RecordRestore(ctx, r.store, "job "+job.ID.String()+" is open, but its workflow has seen it end", 0)
+}
+
+// clockSkew is how far Temporal's clock may be ahead of PostgreSQL's.
+const clockSkew = 5 * time.Second
+
+// predatesRestore reports whether a job's workflow is left from before the restore that was last recorded, and so is no sign
+// of another. A job that was still scheduled at the backup can meet such a workflow months later.
+func predatesRestore(job core.Job, workflow *workflowpb.WorkflowExecutionInfo, continuity store.Continuity) bool {
+	return (job.RunAt != nil || job.Restored()) && workflow.GetStartTime().AsTime().Before(continuity.RestoredAt.Add(clockSkew))
 }
 
 // laterWorkflows is how many of the latest workflows CheckForRestore compares with the database.
@@ -52,7 +79,7 @@ func (r *Reconciler) CheckForRestore(ctx context.Context) error {
 	defer cancel()
 	closed, err := r.client.ListWorkflow(ctx, &workflowservice.ListWorkflowExecutionsRequest{
 		PageSize: laterWorkflows,
-		Query: fmt.Sprintf("TaskQueue = '%s' AND WorkflowType = 'AgentJob' AND ExecutionStatus IN ('Completed', 'Failed') AND CloseTime > '%s'",
+		Query: fmt.Sprintf("TaskQueue = '%s' AND WorkflowType = 'AgentJob' AND ExecutionStatus IN ('Completed', 'Failed', 'Canceled') AND CloseTime > '%s'",
 			workflows.TaskQueue, continuity.RenewedAt.Format(time.RFC3339Nano)),
 	})
 	if err != nil {
@@ -69,7 +96,9 @@ func (r *Reconciler) CheckForRestore(ctx context.Context) error {
 			return err
 		}
 		// An older job may be missing because it was deleted.
-		if missing && time.Unix(id.Time().UnixTime()).After(continuity.RenewedAt) || !missing && !seen.Job.Status.Final() {
+		lost := missing && time.Unix(id.Time().UnixTime()).After(continuity.RenewedAt)
+		reopened := !missing && !seen.Job.Status.Final() && !predatesRestore(seen.Job, workflow, continuity)
+		if lost || reopened {
 			return liveness.RecordRestore(ctx, r.store, "Temporal has seen job "+id.String()+" end, and the database has not", 0)
 		}
 	}

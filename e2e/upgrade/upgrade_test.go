@@ -111,9 +111,6 @@ func assertScheduleIsArmed(t *testing.T, stack *harness.Stack, id string, next t
 
 // assertKept checks that every value of the release's answer is in today's. Today's may have more fields.
 func assertKept(t *testing.T, path string, before, now gjson.Result) {
-	if strings.HasSuffix(path, ".next_run_at") {
-		return // it is worked out from today's date
-	}
 	if !before.IsObject() && !before.IsArray() {
 		assert.Equal(t, before.Value(), now.Value(), path)
 		return

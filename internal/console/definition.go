@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -80,7 +81,7 @@ func (r *request) member(name string, shape spec.Shape, stored json.RawMessage) 
 		return core.JSON(n), err
 	case shape.Is("array") && len(r.Form[name]) > 1:
 		return ticked(r.Form[name], stored), nil
-	case shape.Is("array") && !strings.HasPrefix(typed, "["):
+	case shape.Is("array") && shape.Member("").Is("string") && !strings.HasPrefix(typed, "["):
 		return core.JSON(r.list(name)), nil
 	case !shape.Is("string"):
 		return r.json(name)
@@ -111,9 +112,9 @@ func listText(items []string) string {
 	return text
 }
 
-// matchJSON lets a trigger's match be shown and edited as JSON. It is nil for an empty one.
-func matchJSON(members map[string][]json.RawMessage) core.Object {
-	if len(members) == 0 {
+// jsonOf lets a map or a list be shown and edited as JSON. It is nil for an empty one.
+func jsonOf(members any) core.Object {
+	if reflect.ValueOf(members).Len() == 0 {
 		return nil
 	}
 	return core.JSON(members)

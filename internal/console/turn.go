@@ -53,9 +53,13 @@ func (c *console) sendTurn(r *request) error {
 
 // actingAs mints a token and authenticates with it, so that the job passes the same checks as the end-user's own would.
 func (c *console) actingAs(r *request) (core.Caller, error) {
+	vouched, err := r.json("context")
+	if err != nil {
+		return core.Caller{}, err
+	}
 	grant := core.Grant{
 		Subject: r.field("subject"), TenantID: r.field("tenant_id"), Scope: r.field("scope"), Timezone: r.field("timezone"),
-		Roles: r.list("roles"), AllowedTools: r.list("allowed_tools"), AllowedAgents: []string{r.field("agent")},
+		Roles: r.list("roles"), AllowedTools: r.list("allowed_tools"), AllowedAgents: []string{r.field("agent")}, Context: core.Object(vouched),
 	}
 	for _, name := range r.Form["capabilities"] {
 		grant.Capabilities = append(grant.Capabilities, core.Capability(name))

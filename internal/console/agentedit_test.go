@@ -3,32 +3,12 @@ package console_test
 import (
 	"fmt"
 	"net/http"
-	"slices"
-	"strings"
 	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
-
-// filled returns the names and values that a browser would send for an agent's form as it is, but for the changes.
-func (p page) filled(changes ...string) (fields []string) {
-	for _, pattern := range [][2]string{
-		{`<input id="[^>]* name="(\w+)"`, `<input id="[^>]* value="([^"]*)"`},
-		{`<textarea [^>]* name="(\w+)"`, `(?s)<textarea [^>]*>\n(.*?)</textarea>`},
-		{`<select [^>]* name="(\w+)".* selected>`, `<option value="([^"]*)" selected>`},
-		{`name="(\w+)"[^>]* checked>`, `value="(\w+)" checked>`},
-	} {
-		values := p.all(pattern[1])
-		for i, name := range p.all(pattern[0]) {
-			if !slices.Contains(changes, name) {
-				fields = append(fields, name, strings.ReplaceAll(strings.ReplaceAll(values[i], "\r\n", "\n"), "\n", "\r\n"))
-			}
-		}
-	}
-	return append(fields, changes...)
-}
 
 func TestSavingAnAgentChangesOnlyWhatWasEdited(t *testing.T) {
 	t.Parallel()

@@ -35,7 +35,7 @@ func (p page) filled(changes ...string) (fields []string) {
 		} else if tag != "textarea" {
 			value = valueOfTag.FindStringSubmatch(attributes + options)[1]
 		}
-		fields = append(fields, name, html.UnescapeString(value))
+		fields = append(fields, name, strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n").Replace(html.UnescapeString(value)))
 	}
 	return append(fields, changes...)
 }

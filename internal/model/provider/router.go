@@ -60,6 +60,10 @@ func (r *Router) Complete(ctx context.Context, req model.Request) (model.Reply, 
 			case <-ctx.Done():
 				return model.Reply{}, ctx.Err()
 			}
+			// The rest of a batch may have come back first, and this call would queue behind them all.
+			if r.limiter.saturated(next.name) {
+				continue
+			}
 		}
 		req.Model = next.name
 		reply, err := r.attempt(ctx, req)

@@ -3,6 +3,7 @@ package postgres
 import (
 	"bufio"
 	"context"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -29,7 +30,10 @@ func TestMain(m *testing.M) {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		return
 	}
-	m.Run()
+	// Each test makes a cluster, which is too slow for -short.
+	if flag.Parse(); !testing.Short() {
+		m.Run()
+	}
 }
 
 func start(t *testing.T, dir string) *Server {

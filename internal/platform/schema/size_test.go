@@ -25,6 +25,9 @@ func underLongName(length, subschemas int) string {
 
 // This test is not parallel, because it measures the heap.
 func TestTheCacheStaysWithinItsSizeWhateverTheSchemas(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it fills the cache four times")
+	}
 	before := liveHeap()
 	for name, shape := range map[string]struct {
 		body  string

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/model/scripted"
 )
 
@@ -36,6 +37,8 @@ func TestBodiesOfManySmallValuesTakeLittleMemory(t *testing.T) {
 	p := stack.Project(t)
 	p.Agent("desk", M{"input_schema": M{"properties": M{"ids": M{"items": M{"type": "string"}}}}}, modelAlways(scripted.Say("ok")))
 	const submit, apply = "POST /v1/agents/desk", "POST $BASE/apply"
+	trigger := p.Post(p.Base+"/triggers", triggerFor("desk", M{"signature": "none", "match": M{"/kind": []string{"order"}}})).Want(201).Text("url")
+	nested := filling(`{"":{"":{"":{}}}}`, mb)
 	ofAgent := func(fields string) string { return `{"definitions":{"agents":{"a":{` + fields + `}}}}` }
 	for _, c := range []struct {
 		route, body    string
@@ -45,8 +48,10 @@ func TestBodiesOfManySmallValuesTakeLittleMemory(t *testing.T) {
 		{submit, `{"query":"hi","attachments":[` + filling("1", mb) + `]}`, 8, 422, `^attachments: expected array length <= 100`},
 		{submit, `{"query":"hi","client_tools":[` + filling("{}", mb) + `]}`, 8, 422, `^client_tools: expected array length`},
 		{submit, `{"query":"hi","run_as":{` + filling(`"k#":1`, mb) + `}}`, 8, 422, `^run_as\.\w+: is`},
-		{submit, `{"query":"hi","metadata":{"a":[` + filling(`{"":{"":{"":{}}}}`, mb) + `]}}`, 8, 422, `^metadata: is larger`},
+		{submit, `{"query":"hi","metadata":{"a":[` + nested + `]}}`, 8, 422, `^metadata: is larger`},
 		{submit, `{"query":"hi","ids":[` + filling("1", mb) + `]}`, 4, 422, `^ids\.0: .*want string`},
+		{"POST " + trigger[strings.Index(trigger, "/hooks/"):], `[` + nested + `]`, 8, 200, `^$`},
+		{"POST " + core.ResultPath + p.ID + "/call/secret", `{"result":[` + nested + `]}`, 8, 404, `no such result URL`},
 		{"PUT $BASE/agents/a", `{"instructions":"a",` + filling(`"k#":1`, mb) + `}`, 4, 422, `is not a field`},
 		{apply, ofAgent(`"tools":[` + filling("0", 15*mb) + `]`), 1, 422, `more than 2,000,000 values`},
 		{apply, ofAgent(`"tools":[` + filling("1000000", 15*mb) + `]`), 1, 422, `agents\.a\.tools: expected array length`},

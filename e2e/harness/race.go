@@ -36,3 +36,11 @@ func (s *Stack) races() string {
 	}
 	return reports.String()
 }
+
+// Log is all that dev has printed, and the server that stands in for it, if there is one.
+func (s *Stack) Log() string {
+	if s.server == nil {
+		return s.Process.Log()
+	}
+	return s.Process.Log() + s.server.Log()
+}

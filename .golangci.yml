@@ -125,6 +125,7 @@ linters:
             - github.com/nightshift-agents/nightshift/internal/core
             - github.com/nightshift-agents/nightshift/internal/platform/schema
             - github.com/nightshift-agents/nightshift/internal/app/view
+            - github.com/nightshift-agents/nightshift/internal/tool/guard
           deny:
             - {pkg: net, desc: a rerun sends nothing}
         # The vocabulary does no I/O.

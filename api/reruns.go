@@ -21,5 +21,6 @@ func rerunRoutes(r routes, s *app.Services) {
 		func(ctx context.Context, c core.Caller, in *rerunInput) (view.Job, error) {
 			return s.Reruns.Rerun(ctx, c, in.JobID, core.OrZero(in.Body))
 		})
+	handle(r, op{"POST /v1/guards/rerun", core.RerunJobs, 200, "rerunGuards", "Say which past calls some guards would have held or refused"}, fromBody(s.Reruns.Guards))
 	handle(r, op{"GET " + job + "/comparison", core.ReadRecords, 200, "getComparison", "Compare a rerun with its original job"}, fromJobID(s.Reruns.Comparison))
 }

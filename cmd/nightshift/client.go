@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"strings"
 
@@ -59,7 +60,7 @@ func refuseEmpty(flags *pflag.FlagSet) (err error) {
 
 func grantFlags(command *cobra.Command, grant *nightshift.TokenRequest) {
 	flags := command.Flags()
-	identityFlags(command, &grant.Subject, &grant.TenantID, &grant.Scope, &grant.Roles)
+	identityFlags(command, &grant.Subject, &grant.TenantID, &grant.Scope, &grant.Roles, &grant.Context)
 	flags.StringSliceVar(&grant.Capabilities, "capability", nil, "webhook_tools, client_tools, mcp_tools, subagents, follow_ups or approvals; repeatable (default: none)")
 	flags.StringSliceVar(&grant.AllowedTools, "allow-tool", nil, "narrow the grant to this tool; repeatable")
 	flags.StringVar(&grant.Timezone, "timezone", "", "the end-user's time zone, such as Europe/Berlin")
@@ -68,12 +69,17 @@ func grantFlags(command *cobra.Command, grant *nightshift.TokenRequest) {
 }
 
 // identityFlags adds the flags for what a handler is told of the end-user.
-func identityFlags(command *cobra.Command, subject, tenant, scope *string, roles *[]string) {
+func identityFlags(command *cobra.Command, subject, tenant, scope *string, roles *[]string, facts *json.RawMessage) {
 	flags := command.Flags()
 	flags.StringVar(subject, "subject", "", "the end-user, by your own id")
 	flags.StringVar(tenant, "tenant", "", "the end-user's tenant")
 	flags.StringVar(scope, "scope", "", "a scope for your handlers")
 	flags.StringArrayVar(roles, "role", nil, "a role for your handlers; repeatable")
+	contextFlag(command, facts)
+}
+
+func contextFlag(command *cobra.Command, facts *json.RawMessage) {
+	command.Flags().Var(cli.Object{JSON: facts}, "context", `the grant's context: facts that you vouch for, such as '{"plan": "gold"}'`)
 }
 
 // completeFlag gives a flag fixed values for shell completion.

@@ -64,7 +64,7 @@ func rootCommand() *cobra.Command {
 		&cobra.Group{ID: operateGroup, Title: "Run in production:"},
 	)
 	add(useGroup, applyCommand(), exportCommand(), agentsCommand(), replayCommand())
-	add(useGroup, runCommand(), jobsCommand(), eventsCommand(), filesCommand(), toolsCommand(), schedulesCommand(), triggersCommand(), policiesCommand(), tokenCommand(), subjectsCommand(), usageCommand())
+	add(useGroup, runCommand(), jobsCommand(), callsCommand(), eventsCommand(), filesCommand(), toolsCommand(), schedulesCommand(), triggersCommand(), policiesCommand(), tokenCommand(), subjectsCommand(), usageCommand())
 	add(operateGroup,
 		serveCommand("serve", "Run the API and a worker", server.Roles{API: true, Worker: true}),
 		serveCommand("api", "Run the API alone", server.Roles{API: true}),

@@ -17,7 +17,7 @@ func replayCommand() *cobra.Command {
 	var replay cli.Replay
 	replay.Getenv = os.Getenv
 	var command *cobra.Command
-	command = clientCommand("replay [JOB_ID...]", "Rerun real jobs on a changed agent, and show what differs", func(ctx context.Context, s cli.Session, args []string) error {
+	command = clientCommand("replay [JOB_ID...]", "Rerun real jobs on a changed agent or changed guards, and show what differs", func(ctx context.Context, s cli.Session, args []string) error {
 		replay.JobIDs = args
 		if err := checkReplay(command, replay); err != nil {
 			return err
@@ -26,10 +26,12 @@ func replayCommand() *cobra.Command {
 	})
 	command.Long = "Runs each job's request again, with the same history. Tool calls are answered from the job's transcript, and nothing is sent.\n" +
 		"The model is really asked, so a replay costs tokens. Ctrl-C cancels the reruns.\n" +
+		"With a file, it also shows which past calls the file's guards would have held or refused. --guards-only does just that, with no model.\n" +
 		"The exit code is 0 if nothing changed, 5 if something did, and 1 if a job could not be rerun or none was found."
-	command.Example = "  nightshift replay --agent support --last 50 -f nightshift.yaml"
+	command.Example = "  nightshift replay --agent support --last 50 -f nightshift.yaml\n  nightshift replay --guards-only --since 720h --last 5000 -f nightshift.yaml"
 	flags := command.Flags()
-	flags.StringVarP(&replay.File, "file", "f", "", "rerun on the agents and tools of this nightshift.yaml, or - for standard input")
+	flags.StringVarP(&replay.File, "file", "f", "", "rerun on the agents, tools and guards of this nightshift.yaml, or - for standard input")
+	flags.BoolVar(&replay.GuardsOnly, "guards-only", false, "only judge the calls that the jobs made, by the file's guards or else the stored ones; --agent is then optional")
 	flags.IntVar(&replay.Version, "on-version", 0, "rerun on this stored version of the agent (default: the current one)")
 	flags.StringVar(&replay.Filter.Agent, "agent", "", "the agent whose jobs to rerun")
 	flags.IntVar(&replay.Last, "last", 20, "how many of its latest completed and failed jobs")
@@ -59,12 +61,14 @@ func checkReplay(command *cobra.Command, r cli.Replay) error {
 	switch {
 	case len(r.JobIDs) > 0 && selects:
 		return cli.Usagef("give either the jobs' ids, or --agent and its filters")
-	case len(r.JobIDs) == 0 && r.Filter.Agent == "":
+	case len(r.JobIDs) == 0 && r.Filter.Agent == "" && !r.GuardsOnly:
 		return cli.Usagef("say which jobs to rerun: pass --agent NAME, or their ids")
 	case !slices.Contains([]string{"", nightshift.StatusCompleted, nightshift.StatusFailed}, r.Filter.Status):
 		return cli.Usagef("--status must be completed or failed")
 	case r.File != "" && r.Version != 0:
 		return cli.Usagef("give either --file or --on-version")
+	case r.GuardsOnly && r.Version != 0:
+		return cli.Usagef("give either --guards-only or --on-version: an agent's version has no guards")
 	case r.Timeout <= 0:
 		return cli.Usagef("--timeout must be a time such as 5m")
 	case slices.ContainsFunc(r.FailOn, func(name string) bool { return !slices.Contains(cli.Differences, name) }):

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -49,7 +50,7 @@ func testToolCommand() *cobra.Command {
 	})
 	command.Example = `  nightshift tools test order_status --subject customer-1 --arguments '{"order_id": "A-1001"}'`
 	command.Flags().StringVar(&arguments, "arguments", "{}", "the call's arguments, as a JSON object")
-	identityFlags(command, &call.Subject, &call.TenantID, &call.Scope, &call.Roles)
+	identityFlags(command, &call.Subject, &call.TenantID, &call.Scope, &call.Roles, &call.Context)
 	return command
 }
 
@@ -65,6 +66,7 @@ func checkCommand() *cobra.Command {
 	command.Flags().StringVar(&target.Tool, "tool", "", "the tool's name")
 	command.Flags().StringVar(&target.Secret, "secret", "", "the secret that the handler holds")
 	command.Flags().StringVar(&target.Arguments, "arguments", "{}", "the calls' arguments, as a JSON object")
+	contextFlag(command, (*json.RawMessage)(&target.Context))
 	command.RunE = func(cmd *cobra.Command, args []string) error {
 		target.URL = args[0]
 		return out.Check(cmd.Context(), target)

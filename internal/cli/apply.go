@@ -55,6 +55,9 @@ func (s Session) Apply(ctx context.Context, content []byte, opts ApplyOptions) e
 	case err != nil:
 		return err
 	}
+	if len(plan.UnlistedServers) > 0 {
+		s.note("! These MCP servers did not list their tools, so their guards were not checked: %s.", someOf(plan.UnlistedServers))
+	}
 	return s.show(plan, describePlan(plan, opts))
 }
 

@@ -15,6 +15,8 @@ import (
 const (
 	// keptShown is how many of the definitions that a file lacks are named. An app may have made thousands of schedules.
 	keptShown = 10
+	// namesShown is how many unguarded tools are named.
+	namesShown = 50
 	// linesShown is how many lines a plan shows of each side of a long value's change.
 	linesShown = 20
 )
@@ -56,6 +58,10 @@ func describePlan(plan nightshift.Plan, opts ApplyOptions) string {
 	if plan.NeedsForce {
 		line("This deletes more than it leaves, so it needs --force. Check first that the file is whole.")
 	}
+	if len(plan.Unguarded) > 0 {
+		line("! These tools have side effects, and no guard and no approval: %s.", someOf(plan.Unguarded))
+		line("  Give each pin, sources, limits or requires_approval, or mark it idempotent if a repeat does no harm.")
+	}
 	switch {
 	case len(plan.Changes) == 0:
 		line("No changes: %d unchanged.", plan.Unchanged)
@@ -65,6 +71,13 @@ func describePlan(plan nightshift.Plan, opts ApplyOptions) string {
 		line("Applied: %d created, %d updated, %d deleted, %d unchanged.", counts["create"], counts["update"], counts["delete"], plan.Unchanged)
 	}
 	return out.String()
+}
+
+func someOf(names []string) string {
+	if more := len(names) - namesShown; more > 0 {
+		return fmt.Sprintf("%s and %d more, which --json lists", strings.Join(names[:namesShown], ", "), more)
+	}
+	return strings.Join(names, ", ")
 }
 
 // describeField shows a short change on one line, and of a long one the lines that differ.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,8 @@ type Replay struct {
 	File    string
 	Getenv  func(string) string
 	Version int
+	// GuardsOnly judges the jobs' calls, and reruns none.
+	GuardsOnly bool
 
 	Concurrency int
 	// Timeout is how long one rerun may take before it is cancelled.
@@ -38,12 +41,27 @@ func (s Session) Replay(ctx context.Context, r Replay) error {
 	if err != nil {
 		return err
 	}
-	requests, err := s.rerunRequests(ctx, r, jobs)
-	if err != nil {
-		return err
+	var file replayFile
+	if r.File != "" {
+		if file, err = readReplayFile(ApplyOptions{File: r.File, Environment: manifest.Environment{Getenv: r.Getenv}}); err != nil {
+			return err
+		}
 	}
 	if len(jobs) == 0 && !r.AllowEmpty {
 		return errors.New("no job matches, so nothing was checked: check --agent and the filters, or pass --allow-empty for a new agent")
+	}
+	var guards *nightshift.GuardReport
+	if r.File != "" || r.GuardsOnly {
+		if guards, err = s.judgeCalls(ctx, file, jobs); err != nil {
+			return err
+		}
+	}
+	if r.GuardsOnly {
+		return cmp.Or(s.show(map[string]any{"guards": guards}, describeGuards(*guards, len(jobs))), guardsOutcome(guards, r.FailOn))
+	}
+	requests, err := s.rerunRequests(ctx, r, file, jobs)
+	if err != nil {
+		return err
 	}
 	s.note("Rerunning %s on recorded tool results. No tool is called.", count(len(jobs), "job"))
 
@@ -55,6 +73,7 @@ func (s Session) Replay(ctx context.Context, r Replay) error {
 	for i, job := range jobs {
 		group.Go(func() (err error) {
 			if results[i], err = s.replayOne(groupCtx, job.JobID, requests[job.Agent], r.Timeout); err == nil {
+				results[i].noteGuards(guards)
 				progress.Lock()
 				defer progress.Unlock()
 				done++
@@ -66,7 +85,7 @@ func (s Session) Replay(ctx context.Context, r Replay) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	report := newReplayReport(results)
+	report := newReplayReport(results, guards)
 	if err := s.show(report, report.text()); err != nil {
 		return err
 	}
@@ -89,8 +108,8 @@ func (s Session) jobsToReplay(ctx context.Context, r Replay) (jobs []nightshift.
 		if err != nil {
 			return nil, err
 		}
-		// A job that was cancelled, or that no model answered, shows nothing to compare a rerun with.
-		if job.Status == nightshift.StatusCompleted || job.Status == nightshift.StatusFailed && job.ModelCalls > 0 {
+		// A job that was cancelled, or that no model answered, shows nothing to compare a rerun with. Guards judge any job's calls.
+		if job.Status == nightshift.StatusCompleted || job.ModelCalls > 0 && (job.Status == nightshift.StatusFailed || r.GuardsOnly) {
 			jobs = append(jobs, job)
 		}
 		if len(jobs) == r.Last {
@@ -101,17 +120,13 @@ func (s Session) jobsToReplay(ctx context.Context, r Replay) (jobs []nightshift.
 }
 
 // rerunRequests returns what to rerun the jobs on, by their agents' names.
-func (s Session) rerunRequests(ctx context.Context, r Replay, jobs []nightshift.Job) (map[string]nightshift.RerunRequest, error) {
+func (s Session) rerunRequests(ctx context.Context, r Replay, file replayFile, jobs []nightshift.Job) (_ map[string]nightshift.RerunRequest, err error) {
 	requests := map[string]nightshift.RerunRequest{}
 	for _, job := range jobs {
 		requests[job.Agent] = nightshift.RerunRequest{Version: r.Version}
 	}
 	if r.File == "" {
 		return requests, nil
-	}
-	file, err := readReplayFile(ApplyOptions{File: r.File, Environment: manifest.Environment{Getenv: r.Getenv}})
-	if err != nil {
-		return nil, err
 	}
 	for agent := range requests {
 		if requests[agent], err = s.requestFrom(ctx, file, agent); err != nil {

@@ -15,14 +15,16 @@ import (
 	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
 )
 
-// replayFile is the part of nightshift.yaml that a model is shown.
+// replayFile is the part of nightshift.yaml that a model is shown, and the guards. It is zero if there is no file.
 type replayFile struct {
-	name   string
-	agents map[string]core.AgentSpec
-	tools  map[string]spec.ToolDefinition
+	name    string
+	file    *manifest.File
+	agents  map[string]core.AgentSpec
+	tools   map[string]spec.ToolDefinition
+	servers map[string]spec.MCPServerDefinition
 }
 
-// readReplayFile reads a file's agents and tools. A replay needs no address and no secret, so their variables need not be set.
+// readReplayFile reads a file's agents, tools and MCP servers. A replay needs no address and no secret, so their variables need not be set.
 func readReplayFile(source ApplyOptions) (replayFile, error) {
 	content, err := source.ReadFile()
 	if err != nil {
@@ -36,23 +38,37 @@ func readReplayFile(source ApplyOptions) (replayFile, error) {
 			file.Add(name, "is not a section of the file: check its spelling")
 		}
 	}
-	read := replayFile{source.File, decodeSection[core.AgentSpec](file, sections, "agents"), decodeSection[spec.ToolDefinition](file, sections, "tools")}
-	wrong, _ := errors.AsType[*manifest.Error](file.Err())
-	if wrong != nil {
-		if wrong.Mistakes = slices.DeleteFunc(wrong.Mistakes, unusedByReplay); len(wrong.Mistakes) > 0 {
-			return read, wrong
+	read := replayFile{
+		name: source.File, file: file, agents: decodeSection[core.AgentSpec](file, sections, "agents"),
+		tools: decodeSection[spec.ToolDefinition](file, sections, "tools"), servers: decodeSection[spec.MCPServerDefinition](file, sections, "mcp_servers"),
+	}
+	for name, t := range read.tools {
+		t.Name, t.Parameters = name, t.Arguments()
+		read.tools[name] = t
+	}
+	if err := read.err(); err != nil || len(read.agents)+len(read.tools)+len(read.servers) > 0 {
+		return read, err
+	}
+	return read, fmt.Errorf("%s has no agents, tools or MCP servers: add them, or leave out --file", source.File)
+}
+
+// err returns those of the file's mistakes that matter to a replay.
+func (f replayFile) err() error {
+	if wrong, ok := errors.AsType[*manifest.Error](f.file.Err()); ok {
+		if wrong.Mistakes = slices.DeleteFunc(slices.Clone(wrong.Mistakes), unusedByReplay); len(wrong.Mistakes) > 0 {
+			return wrong
 		}
 	}
-	return read, nil
+	return nil
 }
 
 func unusedByReplay(m manifest.Mistake) bool {
 	switch path := strings.Split(m.Field, "."); {
 	case len(path) < 2 || path[0] == "agents":
 		return false
-	case path[0] == "tools":
+	case path[0] == "tools" || path[0] == "mcp_servers":
 		// In a file, a tool is named by its key.
-		return len(path) > 2 && slices.Contains([]string{"name", "url", "secret"}, path[2])
+		return len(path) > 2 && slices.Contains([]string{"name", "url", "secret", "headers"}, path[2])
 	}
 	return true
 }
@@ -80,16 +96,21 @@ func decodeSection[D any](file *manifest.File, sections map[string]json.RawMessa
 func (s Session) requestFrom(ctx context.Context, f replayFile, agent string) (request nightshift.RerunRequest, err error) {
 	definition, found := f.agents[agent]
 	if found {
-		if err := json.Unmarshal(core.JSON(definition), &request.Definition); err != nil {
+		if err := convert(definition, &request.Definition); err != nil {
 			return request, err
 		}
-	} else if stored, err := s.client.GetAgent(ctx, agent); err != nil || !stored.Builtin {
+	} else if stored, err := s.client.GetAgent(ctx, agent); err != nil || !stored.Builtin && len(f.agents) > 0 {
 		// Falling back on the stored definition would let a mistyped name pass as "nothing changed".
+		// A file that has no agents, such as one of guards, leaves them as they are.
 		return request, fmt.Errorf("%s has no agent %q: %s", f.name, agent, spec.Suggest(agent, slices.Sorted(maps.Keys(f.agents)), "add it, or leave out --file"))
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.tools)) {
 		if t := f.tools[name]; definition.Tools == nil || slices.Contains(definition.Tools, name) {
-			request.Tools = append(request.Tools, nightshift.RerunTool{Name: name, Description: t.Description, Parameters: []byte(t.Parameters), Idempotent: t.Idempotent})
+			var shown nightshift.RerunTool
+			if err := convert(t, &shown); err != nil {
+				return request, err
+			}
+			request.Tools = append(request.Tools, shown)
 		}
 	}
 	for _, name := range definition.Subagents {
@@ -97,5 +118,6 @@ func (s Session) requestFrom(ctx context.Context, f replayFile, agent string) (r
 			request.Subagents = append(request.Subagents, nightshift.RerunSubagent{Name: name, Description: child.Description, InputSchema: []byte(child.InputSchema)})
 		}
 	}
-	return request, nil
+	request.MCPServers, err = narrowed[nightshift.ServerRules](f.servers)
+	return request, err
 }

@@ -10,8 +10,8 @@ import (
 	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
 )
 
-// Differences lists what a comparison can find changed.
-var Differences = []string{"tool_calls", "status", "result"}
+// Differences lists what a replay can find changed.
+var Differences = []string{"tool_calls", "status", "result", guardsChanged}
 
 // The verdicts of a comparison.
 const (
@@ -26,6 +26,22 @@ type replayed struct {
 	Verdict    string                 `json:"verdict"`
 	Error      string                 `json:"error,omitempty"`
 	Comparison *nightshift.Comparison `json:"comparison,omitempty"`
+	// GuardsChanged says that the file's guards would treat one of the job's calls otherwise.
+	GuardsChanged bool `json:"guards_changed,omitempty"`
+}
+
+func (r *replayed) noteGuards(report *nightshift.GuardReport) {
+	if r.GuardsChanged = changesCallOf(report, r.JobID); r.GuardsChanged && r.Verdict == verdictSame {
+		r.Verdict = verdictChanged
+	}
+}
+
+// changes lists the differences of a job that was rerun.
+func (r replayed) changes() []string {
+	if r.GuardsChanged {
+		return append(slices.Clip(r.Comparison.Changes), guardsChanged)
+	}
+	return r.Comparison.Changes
 }
 
 func replayedAs(c nightshift.Comparison) replayed {
@@ -45,7 +61,7 @@ func (r replayed) summary() string {
 	case verdictInconclusive:
 		return "could not run: " + r.Error
 	case verdictChanged:
-		return "changed: " + strings.Join(r.Comparison.Changes, ", ")
+		return "changed: " + strings.Join(r.changes(), ", ")
 	}
 	return r.Verdict
 }
@@ -86,6 +102,9 @@ func (r replayed) details() string {
 	if slices.Contains(c.Changes, "status") && c.Rerun.Error != nil {
 		lines = append(lines, "+ error "+failure(c.Rerun))
 	}
+	if r.GuardsChanged {
+		lines = append(lines, "The guards would change a call, as listed below.")
+	}
 	text := fmt.Sprintf("%s (rerun %s)\n", r.JobID, c.Rerun.JobID)
 	for _, line := range lines {
 		text += inset(Line(core.Cut(line, maxDetail)))
@@ -118,10 +137,12 @@ type replayReport struct {
 	Inconclusive int `json:"inconclusive"`
 	replayUsage
 	Jobs []replayed `json:"jobs"`
+	// Guards is set if there is a file.
+	Guards *nightshift.GuardReport `json:"guards,omitempty"`
 }
 
-func newReplayReport(jobs []replayed) replayReport {
-	report := replayReport{Jobs: jobs}
+func newReplayReport(jobs []replayed, guards *nightshift.GuardReport) replayReport {
+	report := replayReport{Jobs: jobs, Guards: guards}
 	counts := map[string]int{}
 	for _, job := range jobs {
 		if counts[job.Verdict]++; job.Comparison != nil {
@@ -139,6 +160,9 @@ func (r replayReport) text() string {
 			details += "\n" + job.details()
 		}
 	}
+	if r.Guards != nil {
+		details += "\n" + describeGuards(*r.Guards, len(r.Jobs))
+	}
 	return table(rows) + details + fmt.Sprintf("\n%s: %d same, %d changed, %d could not run. Tokens: %s%s.\n",
 		count(len(r.Jobs), "job"), r.Same, r.Changed, r.Inconclusive, r.tokens(), labelled(". Cost: ", r.cost()))
 }
@@ -150,14 +174,14 @@ func (r replayReport) outcome(failOn []string) error {
 	}
 	failing := 0
 	for _, job := range r.Jobs {
-		if slices.ContainsFunc(job.Comparison.Changes, func(changed string) bool { return slices.Contains(failOn, changed) }) {
+		if slices.ContainsFunc(job.changes(), func(changed string) bool { return slices.Contains(failOn, changed) }) {
 			failing++
 		}
 	}
 	if failing > 0 {
 		return Exitf(ExitChanged, "%d of %s changed", failing, count(len(r.Jobs), "job"))
 	}
-	return nil
+	return guardsOutcome(r.Guards, failOn)
 }
 
 func count(n int, noun string) string {

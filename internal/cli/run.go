@@ -118,6 +118,9 @@ func (f *follower) showEvent(event nightshift.Event) {
 	case nightshift.EventApprovalRequested:
 		// The arguments are printed in full, because a person must decide on them.
 		f.note("? %s %s waits for: nightshift jobs approve %s %s (or deny)", e.Tool, e.Arguments, e.JobID, e.CallID)
+		if e.Reason != "" {
+			f.note("  held: %s", e.Reason)
+		}
 	}
 }
 
@@ -146,6 +149,9 @@ func (f *follower) finish(job nightshift.Job) error {
 	}
 	for _, tool := range job.UnavailableTools {
 		f.note("left out: %s", leftOut(tool))
+	}
+	if job.UnknownCalls > 0 {
+		f.note("! %s with an unknown outcome: nightshift calls list --job %s", count(job.UnknownCalls, "call"), job.JobID)
 	}
 	f.note("%s in %s, %d tokens, session %s", job.Status, took(job.LatencyMS), job.Usage.TotalTokens, job.SessionID)
 	return outcome(job)

@@ -36,6 +36,24 @@ func (Moment) String() string { return "" }
 // Type implements pflag.Value.
 func (Moment) Type() string { return "time" }
 
+// Object is a flag that takes a JSON object.
+type Object struct{ JSON *json.RawMessage }
+
+// Set implements pflag.Value.
+func (o Object) Set(text string) error {
+	if !strings.HasPrefix(strings.TrimSpace(text), "{") || !json.Valid([]byte(text)) {
+		return Usagef("write it as a JSON object")
+	}
+	*o.JSON = json.RawMessage(text)
+	return nil
+}
+
+// String implements pflag.Value.
+func (Object) String() string { return "" }
+
+// Type implements pflag.Value.
+func (Object) Type() string { return "json" }
+
 // ParseInputs reads NAME=TEXT and NAME:=JSON. Text is never taken for a number, so its leading zeros stay.
 func ParseInputs(pairs []string) (map[string]any, error) {
 	inputs := map[string]any{}

@@ -17,6 +17,8 @@ type Rerun struct {
 	// Tools and Subagents replace the project's webhook tools and agents of the same names, or are added to them.
 	Tools     []RerunTool     `json:"tools,omitempty"`
 	Subagents []RerunSubagent `json:"subagents,omitempty"`
+	// MCPGuards replaces the guards of some MCP servers, by the names of the server and of its tools.
+	MCPGuards map[string]map[string]Guards `json:"mcp_guards,omitempty"`
 }
 
 // RerunTool is a webhook tool as the model of a rerun is shown it.

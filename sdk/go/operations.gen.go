@@ -835,6 +835,11 @@ func (c *Client) DownloadFile(ctx context.Context, id string) ([]byte, error) {
 	return c.content(ctx, request{method: "GET", route: "/v1/files/{id}/content", values: []string{id}, repeatable: true})
 }
 
+// RerunGuards calls POST /v1/guards/rerun. Say which past calls some guards would have held or refused.
+func (c *Client) RerunGuards(ctx context.Context, body GuardsRequest) (GuardReport, error) {
+	return call[GuardReport](ctx, c, request{method: "POST", route: "/v1/guards/rerun", body: body})
+}
+
 // ResolveCodes calls POST /v1/knowledge/resolve. Search the loaded code sets, and price a service.
 func (c *Client) ResolveCodes(ctx context.Context, body Query) (Result, error) {
 	return call[Result](ctx, c, request{method: "POST", route: "/v1/knowledge/resolve", body: body, repeatable: true})

@@ -21,10 +21,11 @@ type Signer struct {
 	Now func() time.Time
 }
 
-// ToolCall returns a signed call to a webhook tool. Ids that are empty are made up.
+// ToolCall returns a signed call to a webhook tool. Ids that are empty are made up. By default its job is at the top, and came from the API.
 func (s Signer) ToolCall(url string, call ToolCallBody) *http.Request {
 	call.CallID = cmp.Or(call.CallID, "call_"+randomHex())
 	call.JobID, call.SessionID = cmp.Or(call.JobID, randomUUID()), cmp.Or(call.SessionID, randomUUID())
+	call.RootJobID, call.Source = cmp.Or(call.RootJobID, call.JobID), cmp.Or(call.Source, "api")
 	call.Arguments, call.Roles = orEmpty(call.Arguments), append([]string{}, call.Roles...)
 	req := s.request(url, ToolHeader, call.CallID, call)
 	req.Header.Set("Idempotency-Key", call.CallID)

@@ -625,6 +625,46 @@ type Grant struct {
 	Timezone string `json:"timezone,omitzero"`
 }
 
+// GuardReport is the API's object of that name.
+type GuardReport struct {
+	// Oldest first. A call that was sent at once, and still would be, is left out.
+	Calls []GuardedCall `json:"calls"`
+	// How many would have been treated otherwise than they were.
+	Changed int `json:"changed"`
+	// How many would have been held.
+	Held int `json:"held"`
+	// How many calls to webhook and MCP tools were judged.
+	Judged int `json:"judged"`
+	// How many would have been sent with another value.
+	Pinned int `json:"pinned"`
+	// How many would have been refused.
+	Refused int `json:"refused"`
+}
+
+// GuardedCall is the API's object of that name.
+type GuardedCall struct {
+	// What would have been done. pin: it is sent with another value. refuse includes a run that lacks a pin's value. Values: send, pin, hold, refuse.
+	Action string `json:"action"`
+	// As the tool got them, or would have at the time.
+	Arguments json.RawMessage `json:"arguments"`
+	// The tool call's id, which is the same on every attempt.
+	CallID string `json:"call_id"`
+	// Whether its action, its approver or a pinned value differs from what it was.
+	Changed bool `json:"changed"`
+	// When the call was first sent, held or refused.
+	CreatedAt time.Time `json:"created_at"`
+	// The job or the subagent that made it.
+	JobID string `json:"job_id"`
+	// Why, unless it would have been sent as it was.
+	Reason string `json:"reason,omitzero"`
+	// The job at the top.
+	RootJobID string `json:"root_job_id"`
+	// The tool's name.
+	Tool string `json:"tool"`
+	// What was done with it at the time. Values: send, hold, refuse.
+	Was string `json:"was"`
+}
+
 // Guards is the API's object of that name.
 type Guards struct {
 	// Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock.
@@ -637,6 +677,16 @@ type Guards struct {
 	Pin json.RawMessage `json:"pin,omitzero"`
 	// Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER.
 	Sources map[string][]string `json:"sources,omitzero"`
+}
+
+// GuardsRequest is the API's object of that name.
+type GuardsRequest struct {
+	// Their subagents' calls are judged too. Limits add up these jobs' calls alone.
+	JobIDs []string `json:"job_ids,omitzero"`
+	// The same for MCP servers.
+	MCPServers json.RawMessage `json:"mcp_servers,omitzero"`
+	// By a webhook tool's name. A tool that is not here is judged as it is stored.
+	Tools json.RawMessage `json:"tools,omitzero"`
 }
 
 // Heading is the API's object of that name.
@@ -1071,6 +1121,10 @@ type Plan struct {
 	NeedsForce bool `json:"needs_force"`
 	// How many of the definitions were as the project has them.
 	Unchanged int `json:"unchanged"`
+	// The project's webhook and MCP tools that are not idempotent, and have neither a guard nor an approval.
+	Unguarded []string `json:"unguarded"`
+	// MCP servers that did not list their tools in time, so that unguarded has none of theirs.
+	UnlistedServers []string `json:"unlisted_servers,omitzero"`
 }
 
 // PlannedChange is the API's object of that name.
@@ -1291,6 +1345,8 @@ type Redelivered struct {
 type RerunRequest struct {
 	// A definition to run on, as for PUT. It is not saved.
 	Definition AgentSpec `json:"definition,omitzero"`
+	// The guards of MCP servers' tools, by the server's name, in place of the stored ones. A rerun heeds only pin and allow_repeats.
+	MCPServers json.RawMessage `json:"mcp_servers,omitzero"`
 	// The same for the agent's subagents.
 	Subagents []RerunSubagent `json:"subagents,omitzero"`
 	// Shown to the model in place of the project's webhook tools of the same names, or beside them. They are not saved.
@@ -1595,6 +1651,22 @@ type ScheduleSpec struct {
 	VisibleToSubject bool `json:"visible_to_subject"`
 }
 
+// ServerRules is the API's object of that name.
+type ServerRules struct {
+	// Tools that need no approval, by the server's own names.
+	ApprovalExcept []string `json:"approval_except,omitzero"`
+	// An approval counts as denied after this. Default: 24 hours.
+	ApprovalTimeoutSeconds int `json:"approval_timeout_seconds,omitzero"`
+	// A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
+	ApprovalWhen json.RawMessage `json:"approval_when,omitzero"`
+	// project, the default: only an admin or an operator key decides. subject: the end-user's token may too. Values: project, subject.
+	Approver string `json:"approver,omitzero"`
+	// Holds calls until they are approved.
+	RequiresApproval bool `json:"requires_approval"`
+	// The guards of its tools, by the server's own names.
+	Tools json.RawMessage `json:"tools,omitzero"`
+}
+
 // Session is the API's object of that name.
 type Session struct {
 	// When it was created.
@@ -1829,6 +1901,30 @@ type ToolResult struct {
 	IsError bool `json:"is_error"`
 	// Text, or any JSON. The model is shown the first 20,000 characters.
 	Result json.RawMessage `json:"result"`
+}
+
+// ToolRules is the API's object of that name.
+type ToolRules struct {
+	// Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock.
+	AllowRepeats bool `json:"allow_repeats"`
+	// An approval counts as denied after this. Default: 24 hours.
+	ApprovalTimeoutSeconds int `json:"approval_timeout_seconds,omitzero"`
+	// A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
+	ApprovalWhen json.RawMessage `json:"approval_when,omitzero"`
+	// project, the default: only an admin or an operator key decides. subject: the end-user's token may too. Values: project, subject.
+	Approver string `json:"approver,omitzero"`
+	// Count calls, or add up an argument, across jobs and workers.
+	Limits []Limit `json:"limits,omitzero"`
+	// hold, the default, waits for the project's approval. refuse tells the model that the call was not sent. Values: hold, refuse.
+	OnBreach string `json:"on_breach,omitzero"`
+	// The schema of its arguments, against which the names in its guards are checked.
+	Parameters json.RawMessage `json:"parameters,omitzero"`
+	// Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}.
+	Pin json.RawMessage `json:"pin,omitzero"`
+	// Holds calls until they are approved.
+	RequiresApproval bool `json:"requires_approval"`
+	// Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER.
+	Sources map[string][]string `json:"sources,omitzero"`
 }
 
 // ToolSpec is the API's object of that name.

@@ -46,10 +46,13 @@ func (v Verifier) Callback(r *http.Request) (CallbackBody, error) {
 	return receive[CallbackBody](v, CallbackHeader, r)
 }
 
-// ToolCall reads and verifies a call to a webhook tool. Trust its Subject, and not its Arguments, which a model wrote.
+// ToolCall reads and verifies a call to a webhook tool. Trust its Subject and Context, and not its Arguments, which a model wrote.
 func (v Verifier) ToolCall(r *http.Request) (ToolCallBody, error) {
 	return receive[ToolCallBody](v, ToolHeader, r)
 }
+
+// EventOutcomeUnknown is the type of the project event whose Data is an [UnknownCall], which [Client.ResolveCall] resolves.
+const EventOutcomeUnknown = "tool.outcome_unknown"
 
 // Event reads and verifies a project event.
 func (v Verifier) Event(r *http.Request) (ProjectEvent, error) {

@@ -91,6 +91,13 @@ sections:
         description: Takes the id of a rerun that has ended. Says which of its tool calls, its status and its structured result differ from the original's.
         errors:
           409: The job is not a rerun, or has not ended.
+      - id: rerunGuards
+        description: |-
+          Judges the calls that some jobs and their subagents made, in the order of time, with the sources that each had then.
+          Limits start at zero, and add up these jobs' calls alone. No model or MCP server is asked, and nothing is sent or stored.
+        request: '{"job_ids": ["01a2d747-0f90-75da-9a39-a1477492edb8"], "tools": {"refund": {"limits": [{"sum": "amount", "max": 100}]}}}'
+        errors:
+          404: One of the jobs does not exist.
       - id: getWorkflow
         description: Says what the job's workflow is doing, and links to it in Temporal UI.
       - id: answerClientTool

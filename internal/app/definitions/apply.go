@@ -31,6 +31,9 @@ type Plan struct {
 	Unchanged int              `json:"unchanged" doc:"How many of the definitions were as the project has them."`
 	Kept      []DefinitionName `json:"kept" doc:"What the project has and the definitions lack, and is not deleted."`
 
+	Unguarded       []string `json:"unguarded" doc:"The project's webhook and MCP tools that are not idempotent, and have neither a guard nor an approval."`
+	UnlistedServers []string `json:"unlisted_servers,omitempty" doc:"MCP servers that did not list their tools in time, so that unguarded has none of theirs."`
+
 	NeedsForce bool `json:"needs_force,omitempty" doc:"Of a dry run: it prunes so much that the same request would be refused without force."`
 }
 
@@ -72,7 +75,7 @@ func (s *Service) Apply(ctx context.Context, caller core.Caller, req ApplyReques
 		}
 		return nil
 	}
-	_, err = s.edit(ctx, caller, propose, func(d *draft) error {
+	applied, err := s.edit(ctx, caller, propose, func(d *draft) error {
 		plan = Plan{Changes: []PlannedChange{}, Kept: []DefinitionName{}}
 		for _, section := range d.sections {
 			if err := section.plan(ctx, &plan); err != nil {
@@ -89,6 +92,7 @@ func (s *Service) Apply(ctx context.Context, caller core.Caller, req ApplyReques
 	if err != nil {
 		return Plan{}, err
 	}
+	applied.noteUnguarded(ctx, &plan)
 	return plan, nil
 }
 

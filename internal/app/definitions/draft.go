@@ -69,6 +69,7 @@ type draft struct {
 	users map[string][]string
 	// was and will are what outcome returns, once it has been asked.
 	was, will *registry.Set
+	lists     toolLists
 }
 
 // anySection is a section of any kind.

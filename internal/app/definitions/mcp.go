@@ -16,7 +16,6 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
 	"github.com/nightshift-agents/nightshift/internal/store"
-	"github.com/nightshift-agents/nightshift/internal/tool/guard"
 )
 
 type mcpChange = change[spec.MCPServerDefinition, core.MCPServer]
@@ -33,32 +32,23 @@ func mcpKind() kind[spec.MCPServerDefinition, core.MCPServer] {
 		definition: func(m core.MCPServer) spec.MCPServerDefinition {
 			return spec.MCPServerDefinition{MCPServerSpec: spec.MCPServerSpec{Name: m.Name, URL: m.URL, Headers: m.Headers, MCPApprovalRule: m.Approval, Tools: m.Tools}}
 		},
-		set: (*Service).setMCPServer,
+		set:        (*Service).setMCPServer,
+		references: serverReferences,
 	}
 }
 
 func (s *Service) setMCPServer(ctx context.Context, _ core.Caller, target *core.MCPServer, def spec.MCPServerDefinition) error {
 	headers, err := resolveHeaders(*target, def)
-	mistakes := []error{err, checkApprovalRule(&def.ApprovalRule, nil)}
+	mistakes := []error{err}
 	if def.Name == "" {
 		mistakes = append(mistakes, core.Invalidf("name", "is required"))
-	}
-	if len(def.ApprovalExcept) > 0 && !def.RequiresApproval {
-		mistakes = append(mistakes, core.Invalidf("approval_except", "needs requires_approval: set that to true, or this to null"))
 	}
 	if def.URL == "" || def.URL != target.URL {
 		mistakes = append(mistakes, s.Webhooks.CheckField(ctx, "url", def.URL))
 	}
-	for _, name := range slices.Sorted(maps.Keys(def.Tools)) {
-		field := "tools." + core.Cut(name, 100)
-		if own, prefixed := strings.CutPrefix(name, def.Name+"__"); prefixed {
-			mistakes = append(mistakes, core.Invalidf(field, "has the server's name in front, so it would guard nothing: write %.100q", own))
-		}
-		mistakes = append(mistakes, core.Within(field, guard.Check(def.Tools[name], nil)))
-	}
 	target.Name, target.URL, target.Headers, target.Approval, target.Tools = def.Name, def.URL, headers, def.MCPApprovalRule, def.Tools
 	target.HeaderNames = append([]string{}, slices.Sorted(maps.Keys(headers))...)
-	return errors.Join(mistakes...)
+	return errors.Join(append(mistakes, CheckServerRules(target))...)
 }
 
 // resolveHeaders returns a definition's headers, with the stored values that it asks to keep. None is kept if the URL
@@ -98,7 +88,7 @@ func (s *Service) editMCPServer(ctx context.Context, caller core.Caller, propose
 	return view.OfMCPServer(c.stored()), err
 }
 
-// CreateMCPServer adds a server. It is not contacted until a run may use it.
+// CreateMCPServer adds a server. It need not be up.
 func (s *Service) CreateMCPServer(ctx context.Context, caller core.Caller, server spec.MCPServerSpec) (view.MCPServer, error) {
 	return s.editMCPServer(ctx, caller, func(d *draft) (*mcpChange, error) {
 		return d.servers.create(spec.MCPServerDefinition{MCPServerSpec: server})

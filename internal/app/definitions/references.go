@@ -37,16 +37,21 @@ func agentReferences(ctx context.Context, d *draft, before, after *core.Agent) e
 		if hasTool(will, name) || slices.Contains(after.Subagents, name) || slices.Contains(old.Tools, name) && !hasTool(was, name) {
 			continue
 		}
-		// On its own, an agent may be saved before its tools. Then only a name that looks like a slip is refused.
-		fix := "publish it, or if clients supply it, move it to client_tools"
-		if nearest, found := nearestTool(will, name); found {
-			fix = fmt.Sprintf("did you mean %q? If not, %s", nearest, fix)
-		} else if !d.fromFile {
-			continue
-		}
-		mistakes = append(mistakes, core.Invalidf(fmt.Sprintf("tools[%d]", i), "there is no tool %.100q: %s", name, fix))
+		nearest, _ := nearestTool(will, name)
+		mistakes = append(mistakes, d.noTool(fmt.Sprintf("tools[%d]", i), name, nearest, "publish it, or if clients supply it, move it to client_tools"))
 	}
 	return errors.Join(mistakes...)
+}
+
+// noTool returns the mistake of naming a tool that will not exist. On its own, a definition may be saved before the tools
+// that it names. Then only a name that looks like a slip for the nearest one is refused.
+func (d *draft) noTool(field, name, nearest, fix string) error {
+	if nearest != "" {
+		fix = fmt.Sprintf("did you mean %q? If not, %s", nearest, fix)
+	} else if !d.fromFile {
+		return nil
+	}
+	return core.Invalidf(field, "there is no tool %.100q: %s", name, fix)
 }
 
 // hasAgent reports whether an agent is defined or built in, even if it is switched off.
@@ -64,8 +69,12 @@ func (d *draft) noAgent(field string, set *registry.Set, name string) error {
 // The server is not asked.
 func hasTool(set *registry.Set, name string) bool {
 	server, _, remote := strings.Cut(name, "__")
-	return slices.Contains(tool.FollowUpNames, name) || slices.ContainsFunc(set.Tools, func(t core.WebhookTool) bool { return t.Name == name }) ||
+	return slices.Contains(tool.FollowUpNames, name) || hasWebhook(set, name) ||
 		remote && slices.ContainsFunc(set.Servers, func(m core.MCPServer) bool { return m.Name == server })
+}
+
+func hasWebhook(set *registry.Set, name string) bool {
+	return slices.ContainsFunc(set.Tools, func(t core.WebhookTool) bool { return t.Name == name })
 }
 
 func nearestTool(set *registry.Set, name string) (string, bool) {

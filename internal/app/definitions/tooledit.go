@@ -11,9 +11,7 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/app/spec"
 	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
-	"github.com/nightshift-agents/nightshift/internal/platform/schema"
 	"github.com/nightshift-agents/nightshift/internal/store"
-	"github.com/nightshift-agents/nightshift/internal/tool/guard"
 )
 
 const defaultToolTimeout = 30
@@ -36,8 +34,9 @@ func toolKind() kind[spec.ToolDefinition, core.WebhookTool] {
 		definition: func(t core.WebhookTool) spec.ToolDefinition {
 			return spec.ToolDefinition{WebhookToolSpec: t.WebhookToolSpec, Secret: currentSecret(t.Secrets)}
 		},
-		set:    (*Service).setTool,
-		secret: func(def *spec.ToolDefinition) *string { return &def.Secret },
+		set:        (*Service).setTool,
+		references: toolReferences,
+		secret:     func(def *spec.ToolDefinition) *string { return &def.Secret },
 	}
 }
 
@@ -57,9 +56,7 @@ func (s *Service) setTool(ctx context.Context, caller core.Caller, target *core.
 	target.WebhookToolSpec = withToolDefaults(def.WebhookToolSpec)
 	return errors.Join(append(mistakes,
 		checkAsync(target.WebhookToolSpec),
-		schema.Check("parameters", target.Parameters),
-		checkApprovalRule(&target.ApprovalRule, target.Parameters),
-		guard.Check(target.Guards, target.Parameters),
+		CheckToolRules(&target.WebhookToolSpec),
 		setSigningSecret(caller, &target.Secrets, def.Secret),
 	)...)
 }

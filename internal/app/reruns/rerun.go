@@ -36,6 +36,8 @@ type RerunRequest struct {
 	Version    int                  `json:"version,omitempty" minimum:"1" maximum:"1000000000" doc:"A stored version of the agent to run on."`
 	Tools      []core.RerunTool     `json:"tools,omitempty" maxItems:"512" doc:"Shown to the model in place of the project's webhook tools of the same names, or beside them. They are not saved."`
 	Subagents  []core.RerunSubagent `json:"subagents,omitempty" maxItems:"32" doc:"The same for the agent's subagents."`
+
+	MCPServers map[string]ServerRules `json:"mcp_servers,omitempty" doc:"The guards of MCP servers' tools, by the server's name, in place of the stored ones. A rerun heeds only pin and allow_repeats."`
 }
 
 // Rerun starts a job that runs an ended job's request again, with the same history. Its tool calls are answered from
@@ -57,7 +59,7 @@ func (s *Service) Rerun(ctx context.Context, caller core.Caller, id uuid.UUID, r
 	n := core.NewJob{
 		ID: core.NewID(), ProjectID: caller.ProjectID, Source: core.FromRerun, SourceID: &id, Visibility: core.Hidden, RunBy: &caller, Request: *steps[0].Request,
 		Plan: core.Plan{RequiredTools: was.RequiredTools, Signed: was.Signed, Trace: telemetry.TraceParent(ctx), Rerun: &core.Rerun{
-			Of: id, Grant: was.Grant, ClientTools: was.ClientTools, Parent: was.Parent, Tools: r.Tools, Subagents: r.Subagents,
+			Of: id, Grant: was.Grant, ClientTools: was.ClientTools, Parent: was.Parent, Tools: r.Tools, Subagents: r.Subagents, MCPGuards: r.mcpGuards(),
 		}},
 	}
 	if n.Plan.Agent, err = s.rerunAgent(ctx, caller, was, r); err != nil {
@@ -109,7 +111,18 @@ func (s *Service) rerunAgent(ctx context.Context, caller core.Caller, was core.P
 	return a, err
 }
 
+func (r RerunRequest) mcpGuards() map[string]map[string]core.Guards {
+	guards := map[string]map[string]core.Guards{}
+	for name, rules := range r.MCPServers {
+		guards[name] = rules.Tools
+	}
+	return guards
+}
+
 func (r RerunRequest) checkTools() (err error) {
+	if _, err := serversOf(r.MCPServers); err != nil {
+		return err
+	}
 	for i, t := range r.Tools {
 		err = cmp.Or(err, schema.Check(fmt.Sprintf("tools[%d].parameters", i), t.Parameters), core.Within(fmt.Sprintf("tools[%d]", i), guard.Check(t.Guards, t.Parameters)))
 	}

@@ -83,6 +83,17 @@ func FileSchema() core.Object {
 			}
 		}
 	}
+	for _, object := range defs {
+		if pin := object.Properties["pin"]; pin != nil {
+			pin.AnyOf[0].AdditionalProperties = &huma.Schema{Ref: defsPrefix + "Pin"}
+		}
+	}
+	defs["Pin"] = &huma.Schema{Description: "Where the argument's value comes from.", AnyOf: []*huma.Schema{
+		{Type: huma.TypeString, Enum: []any{"subject", "tenant_id"}, Description: "The grant's."},
+		{Type: huma.TypeString, Pattern: `^context\..`, Description: "context.NAME is a field of the grant's context."},
+		{Type: huma.TypeString, Pattern: `^trigger:/`, Description: "trigger:/POINTER is a field of the signed event that started the run."},
+		{Type: huma.TypeObject, Required: []string{"value"}, AdditionalProperties: false, Properties: map[string]*huma.Schema{"value": {Description: "Any JSON."}}},
+	}}
 	defs["Variable"] = &huma.Schema{
 		Type: huma.TypeObject, Description: "Takes the value from an environment variable.", Required: []string{"env"}, AdditionalProperties: false,
 		Properties: map[string]*huma.Schema{

@@ -14,6 +14,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
 )
 
 // Target is the handler to test.
@@ -21,6 +23,8 @@ type Target struct {
 	URL, Tool, Secret string
 	// Arguments is a JSON object. Default: {}.
 	Arguments string
+	// Context is the grant's context, if it has one.
+	Context core.Object
 }
 
 // Verdict is what one probe showed.
@@ -59,7 +63,7 @@ func Run(ctx context.Context, t Target) (Report, error) {
 }
 
 func (t Target) trimmed() Target {
-	return Target{strings.TrimSpace(t.URL), strings.TrimSpace(t.Tool), strings.TrimSpace(t.Secret), cmp.Or(strings.TrimSpace(t.Arguments), "{}")}
+	return Target{strings.TrimSpace(t.URL), strings.TrimSpace(t.Tool), strings.TrimSpace(t.Secret), cmp.Or(strings.TrimSpace(t.Arguments), "{}"), t.Context}
 }
 
 // Validate says what is wrong with the target as it was given.

@@ -81,9 +81,10 @@ var client = &http.Client{
 
 // send gives each probe new ids, so that a handler which deduplicates cannot answer it from memory.
 func (t Target) send(ctx context.Context, p probe) answer {
+	job := core.NewID()
 	header, body := p(call{secret: t.Secret, ToolCallBody: core.ToolCallBody{
 		Tool: t.Tool, Arguments: core.Object(t.Arguments), Subject: Subject, Roles: []string{},
-		SessionID: core.NewID(), JobID: core.NewID(), CallID: core.NewCallID(),
+		SessionID: core.NewID(), JobID: job, CallID: core.NewCallID(), RootJobID: job, Source: core.FromAPI, Context: t.Context,
 	}})
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, t.URL, bytes.NewReader(body))
 	if err != nil {

@@ -150,7 +150,12 @@ func TestTheSchemaJudgesAFileAsItIsWritten(t *testing.T) {
 	for text, valid := range map[string]bool{
 		string(shop.Definitions):       true,
 		"x-base: {a: 1}\nsettings: {}": true,
-		"mcp_servers: {a: {url: u, headers: {A: {env: B, prefix: c}, D: (stored)}}}": true,
+		"mcp_servers: {a: {url: u, headers: {A: {env: B, prefix: c}, D: (stored)}}}":                   true,
+		"tools: {a: {url: u, pin: {a: subject, b: context.plan, c: 'trigger:/id', d: {value: [7]}}}}":  true,
+		"tools: {a: {url: u, sources: {a: [request]}, limits: [{sum: a, max: 1}], on_breach: refuse}}": true,
+		"tools: {a: {url: u, pin: {a: subjct}}}":                                                       false,
+		"tools: {a: {url: u, limits: [{max: 1, per: day}]}}":                                           false,
+		"mcp_servers: {a: {url: u, tools: {b: {pin: {c: 7}}}}}":                                        false,
 		"agent: {}":                                  false,
 		"agents: {a: {}}":                            false,
 		"tools: {a: {url: {variable: B}}}":           false,

@@ -26,6 +26,11 @@ func amend(stock *tool.Stock, plan core.Plan) {
 			stock.Webhooks = append(stock.Webhooks, shown)
 		}
 	}
+	for i, listing := range stock.MCP {
+		if given, ok := plan.Rerun.MCPGuards[listing.Server.Name]; ok {
+			stock.MCP[i].Server.Tools = given
+		}
+	}
 	for _, given := range plan.Rerun.Subagents {
 		child := stock.Subagents[given.Name]
 		child.Description, child.InputSchema, child.Model = given.Description, given.InputSchema, cmp.Or(child.Model, plan.Agent.Model)

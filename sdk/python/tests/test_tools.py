@@ -7,6 +7,10 @@ import pytest
 from nightshift import AsyncClient, ClientTool
 
 
+def test_a_tool_may_allow_repeats():
+    assert ClientTool(lambda: None, name="lock", allow_repeats=True).spec["allow_repeats"]
+
+
 def test_a_function_describes_itself():
     def find(text: Annotated[str, "What to look for."], kind: Literal["a", "b"], ids: "list[int] | None" = None):
         """Finds things."""

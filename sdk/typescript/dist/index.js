@@ -1,3 +1,4 @@
+export { askApproval } from "./approval.js";
 export { Client } from "./client.js";
 export { APIError, NightshiftError, SignatureError } from "./errors.js";
 export { parseJSON, stringifyJSON } from "./json.js";

@@ -428,6 +428,8 @@ export declare class Operations {
     getFile(id: string, options?: Abortable): Promise<Schemas["FileInfo"]>;
     /** Download a file. */
     downloadFile(id: string, options?: Abortable): Promise<Blob>;
+    /** Say which past calls some guards would have held or refused. */
+    rerunGuards(body?: Schemas["GuardsRequest"], options?: Abortable): Promise<Schemas["GuardReport"]>;
     /** Search the loaded code sets, and price a service. */
     resolveCodes(body?: Schemas["Query"], options?: Abortable): Promise<Schemas["Result"]>;
     /** List what each version of a document changed. */

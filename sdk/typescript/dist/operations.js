@@ -406,6 +406,10 @@ export class Operations {
     async downloadFile(id, options = {}) {
         return this.transport.blob("GET", `/v1/files/${segment(id)}/content`, { signal: options.signal });
     }
+    /** Say which past calls some guards would have held or refused. */
+    async rerunGuards(body = {}, options = {}) {
+        return this.transport.json("POST", `/v1/guards/rerun`, { body, repeatable: false, signal: options.signal });
+    }
     /** Search the loaded code sets, and price a service. */
     async resolveCodes(body = {}, options = {}) {
         return this.transport.json("POST", `/v1/knowledge/resolve`, { body, signal: options.signal });

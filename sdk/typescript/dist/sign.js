@@ -4,8 +4,17 @@ import { stringifyJSON } from "./json.js";
 import { bytesOf, callbackHeader, eventHeader, standardSignature, toolHeader, untimedSignature, } from "./signature.js";
 /** Returns a signed call to a webhook tool. Ids that are left out are made up. */
 export async function signToolCall(call, secret, options = {}) {
-    const ids = { session_id: crypto.randomUUID(), job_id: crypto.randomUUID(), call_id: `call_${randomId()}` };
-    const whole = { arguments: {}, scope: null, roles: [], tenant_id: null, ...ids, ...call };
+    const { job_id = crypto.randomUUID() } = call;
+    const ids = { session_id: crypto.randomUUID(), job_id, root_job_id: job_id, call_id: `call_${randomId()}` };
+    const whole = {
+        arguments: {},
+        scope: null,
+        roles: [],
+        tenant_id: null,
+        source: "api",
+        ...ids,
+        ...call,
+    };
     const request = await signed(toolHeader, whole.call_id, whole, secret, options);
     request.headers["idempotency-key"] = whole.call_id;
     return request;

@@ -6,7 +6,13 @@ const longestResult = 100_000;
 export function specs(tools) {
     return Object.entries(tools).map(([name, tool]) => typeof tool === "function"
         ? { name }
-        : { name, description: tool.description, parameters: tool.parameters, idempotent: tool.idempotent });
+        : {
+            name,
+            description: tool.description,
+            parameters: tool.parameters,
+            idempotent: tool.idempotent,
+            allow_repeats: tool.allow_repeats,
+        });
 }
 /** Yields each event before running its tool, so a caller that saves each event id runs no tool twice. */
 export async function* answering(transport, events, tools, signal) {

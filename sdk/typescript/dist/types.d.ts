@@ -1,6 +1,7 @@
 import type { components } from "../src/openapi.js";
 /** Every body of the API, by its name in the OpenAPI document: `Schemas["Schedule"]`. */
 export type Schemas = components["schemas"];
+export type Approval = Schemas["Approval"];
 export type CallbackBody = Schemas["CallbackBody"];
 export type Decision = Schemas["Decision"];
 export type Entry = Schemas["Entry"];
@@ -14,6 +15,7 @@ export type TextDelta = Schemas["TextDelta"];
 export type Token = Schemas["Token"];
 export type TokenRequest = Schemas["TokenRequest"];
 export type ToolCallBody = Schemas["ToolCallBody"];
+export type UnknownCall = Schemas["UnknownCall"];
 export type WebhookToolSpec = Schemas["WebhookToolSpec"];
 /** Aborting stops the call with the signal's reason. It cancels no job. */
 export interface Abortable {

@@ -5,7 +5,8 @@ const toleranceSeconds = 300;
 /**
  * Returns the call in a raw `body` if one of `secrets` signed it, and otherwise rejects with a SignatureError.
  * It checks the Standard Webhooks headers, which sign the time, and refuses a request over 5 minutes old.
- * Trust the call's `subject`, and not its `arguments`, which a model wrote. An integer past 2^53 is a `bigint`.
+ * Trust the call's `subject` and `context`, and not its `arguments`, which a model wrote.
+ * An integer past 2^53 is a `bigint`.
  */
 export function verifyToolCall(...request) {
     return verified(toolHeader, ...request);
@@ -14,7 +15,10 @@ export function verifyToolCall(...request) {
 export function verifyCallback(...request) {
     return verified(callbackHeader, ...request);
 }
-/** As `verifyToolCall`, for a project event. The secret is the project's webhook secret. */
+/**
+ * As `verifyToolCall`, for a project event. The secret is the project's webhook secret.
+ * The `data` of a `tool.outcome_unknown` is an `UnknownCall`, and that of an `approval.requested` an `Approval`.
+ */
 export function verifyEvent(...request) {
     return verified(eventHeader, ...request);
 }

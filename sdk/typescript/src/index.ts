@@ -1,3 +1,4 @@
+export { askApproval } from "./approval.js";
 export { Client, type ClientOptions, type StreamOptions, type SubmitOptions, type UploadOptions } from "./client.js";
 export type { TokenFunction } from "./credential.js";
 export { APIError, NightshiftError, SignatureError } from "./errors.js";

@@ -1813,6 +1813,29 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/guards/rerun": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say which past calls some guards would have held or refused
+         * @description Judges the calls that some jobs and their subagents made, in the order of time, with the sources that each had then.
+         *     Limits start at zero, and add up these jobs' calls alone. No model or MCP server is asked, and nothing is sent or stored.
+         *
+         *     Needs an admin key or an operator key.
+         */
+        post: operations["rerunGuards"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/knowledge/resolve": {
         parameters: {
             query?: never;
@@ -3037,6 +3060,82 @@ export interface components {
             /** @description The end-user's IANA time zone, such as Europe/Berlin. The model is told the time in it, and follow-ups are set in it. Default: UTC, or a schedule's own. */
             timezone?: string;
         };
+        GuardReport: {
+            /** @description Oldest first. A call that was sent at once, and still would be, is left out. */
+            calls: components["schemas"]["GuardedCall"][];
+            /**
+             * Format: int64
+             * @description How many would have been treated otherwise than they were.
+             */
+            changed: number;
+            /**
+             * Format: int64
+             * @description How many would have been held.
+             */
+            held: number;
+            /**
+             * Format: int64
+             * @description How many calls to webhook and MCP tools were judged.
+             */
+            judged: number;
+            /**
+             * Format: int64
+             * @description How many would have been sent with another value.
+             */
+            pinned: number;
+            /**
+             * Format: int64
+             * @description How many would have been refused.
+             */
+            refused: number;
+        };
+        GuardedCall: {
+            /**
+             * @description What would have been done. pin: it is sent with another value. refuse includes a run that lacks a pin's value.
+             * @enum {string}
+             */
+            action: "send" | "pin" | "hold" | "refuse";
+            /** @description As the tool got them, or would have at the time. */
+            arguments: {
+                [key: string]: unknown;
+            };
+            /**
+             * @description The tool call's id, which is the same on every attempt.
+             * @example call_019b7d3e8b917d23a45c6e07f8d1b39a
+             */
+            call_id: string;
+            /** @description Whether its action, its approver or a pinned value differs from what it was. */
+            changed: boolean;
+            /**
+             * Format: date-time
+             * @description When the call was first sent, held or refused.
+             * @example 2027-01-02T03:00:00Z
+             */
+            created_at: string;
+            /**
+             * Format: uuid
+             * @description The job or the subagent that made it.
+             * @example 019b7d3e-8a40-7c15-b2e9-51d07f3a96c8
+             */
+            job_id: string;
+            /** @description Why, unless it would have been sent as it was. */
+            reason?: string;
+            /**
+             * Format: uuid
+             * @description The job at the top.
+             */
+            root_job_id: string;
+            /**
+             * @description The tool's name.
+             * @example cancel_order
+             */
+            tool: string;
+            /**
+             * @description What was done with it at the time.
+             * @enum {string}
+             */
+            was: "send" | "hold" | "refuse";
+        };
         Guards: {
             /** @description Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock. */
             allow_repeats?: boolean;
@@ -3054,6 +3153,18 @@ export interface components {
             /** @description Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER. */
             sources?: {
                 [key: string]: string[];
+            };
+        };
+        GuardsRequest: {
+            /** @description Their subagents' calls are judged too. Limits add up these jobs' calls alone. */
+            job_ids?: string[];
+            /** @description The same for MCP servers. */
+            mcp_servers?: {
+                [key: string]: components["schemas"]["ServerRules"];
+            };
+            /** @description By a webhook tool's name. A tool that is not here is judged as it is stored. */
+            tools?: {
+                [key: string]: components["schemas"]["ToolRules"];
             };
         };
         Heading: {
@@ -3992,6 +4103,10 @@ export interface components {
              * @description How many of the definitions were as the project has them.
              */
             unchanged: number;
+            /** @description The project's webhook and MCP tools that are not idempotent, and have neither a guard nor an approval. */
+            unguarded: string[];
+            /** @description MCP servers that did not list their tools in time, so that unguarded has none of theirs. */
+            unlisted_servers?: string[];
         };
         PlannedChange: {
             /**
@@ -4312,6 +4427,10 @@ export interface components {
         RerunRequest: {
             /** @description A definition to run on, as for PUT. It is not saved. */
             definition?: components["schemas"]["AgentSpec"];
+            /** @description The guards of MCP servers' tools, by the server's name, in place of the stored ones. A rerun heeds only pin and allow_repeats. */
+            mcp_servers?: {
+                [key: string]: components["schemas"]["ServerRules"];
+            };
             /** @description The same for the agent's subagents. */
             subagents?: components["schemas"]["RerunSubagent"][];
             /** @description Shown to the model in place of the project's webhook tools of the same names, or beside them. They are not saved. */
@@ -4764,6 +4883,30 @@ export interface components {
             /** @description Lets the tokens of run_as's subject read the runs, without metadata or a trigger's body. */
             visible_to_subject?: boolean;
         };
+        ServerRules: {
+            /** @description Tools that need no approval, by the server's own names. */
+            approval_except?: string[];
+            /**
+             * Format: int64
+             * @description An approval counts as denied after this. Default: 24 hours.
+             */
+            approval_timeout_seconds?: number;
+            /** @description A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on. */
+            approval_when?: {
+                [key: string]: unknown;
+            };
+            /**
+             * @description project, the default: only an admin or an operator key decides. subject: the end-user's token may too.
+             * @enum {string}
+             */
+            approver?: "project" | "subject";
+            /** @description Holds calls until they are approved. */
+            requires_approval?: boolean;
+            /** @description The guards of its tools, by the server's own names. */
+            tools?: {
+                [key: string]: components["schemas"]["Guards"];
+            };
+        };
         Session: {
             /**
              * Format: date-time
@@ -5127,6 +5270,45 @@ export interface components {
             is_error?: boolean;
             /** @description Text, or any JSON. The model is shown the first 20,000 characters. */
             result: unknown;
+        };
+        ToolRules: {
+            /** @description Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock. */
+            allow_repeats?: boolean;
+            /**
+             * Format: int64
+             * @description An approval counts as denied after this. Default: 24 hours.
+             */
+            approval_timeout_seconds?: number;
+            /** @description A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on. */
+            approval_when?: {
+                [key: string]: unknown;
+            };
+            /**
+             * @description project, the default: only an admin or an operator key decides. subject: the end-user's token may too.
+             * @enum {string}
+             */
+            approver?: "project" | "subject";
+            /** @description Count calls, or add up an argument, across jobs and workers. */
+            limits?: components["schemas"]["Limit"][];
+            /**
+             * @description hold, the default, waits for the project's approval. refuse tells the model that the call was not sent.
+             * @enum {string}
+             */
+            on_breach?: "hold" | "refuse";
+            /** @description The schema of its arguments, against which the names in its guards are checked. */
+            parameters?: {
+                [key: string]: unknown;
+            };
+            /** @description Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}. */
+            pin?: {
+                [key: string]: unknown;
+            };
+            /** @description Holds calls until they are approved. */
+            requires_approval?: boolean;
+            /** @description Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER. */
+            sources?: {
+                [key: string]: string[];
+            };
         };
         ToolSpec: {
             /** @description Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock. */
@@ -10581,6 +10763,70 @@ export interface operations {
             401: components["responses"]["Unauthorized"];
             403: components["responses"]["Forbidden"];
             404: components["responses"]["NotFound"];
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
+    rerunGuards: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "job_ids": [
+                 *         "01a2d747-0f90-75da-9a39-a1477492edb8"
+                 *       ],
+                 *       "tools": {
+                 *         "refund": {
+                 *           "limits": [
+                 *             {
+                 *               "sum": "amount",
+                 *               "max": 100
+                 *             }
+                 *           ]
+                 *         }
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["GuardsRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GuardReport"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            /** @description One of the jobs does not exist. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "detail": "What is wrong, and the fix.",
+                     *       "status": 404,
+                     *       "title": "Not Found",
+                     *       "type": "about:blank"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            413: components["responses"]["RequestEntityTooLarge"];
+            422: components["responses"]["UnprocessableEntity"];
             503: components["responses"]["ServiceUnavailable"];
         };
     };

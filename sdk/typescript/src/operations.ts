@@ -731,6 +731,11 @@ export class Operations {
     return this.transport.blob("GET", `/v1/files/${segment(id)}/content`, { signal: options.signal });
   }
 
+  /** Say which past calls some guards would have held or refused. */
+  async rerunGuards(body: Schemas["GuardsRequest"] = {}, options: Abortable = {}): Promise<Schemas["GuardReport"]> {
+    return this.transport.json("POST", `/v1/guards/rerun`, { body, repeatable: false, signal: options.signal });
+  }
+
   /** Search the loaded code sets, and price a service. */
   async resolveCodes(body: Schemas["Query"] = {}, options: Abortable = {}): Promise<Schemas["Result"]> {
     return this.transport.json("POST", `/v1/knowledge/resolve`, { body, signal: options.signal });

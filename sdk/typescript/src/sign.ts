@@ -30,8 +30,17 @@ export async function signToolCall(
   secret: string,
   options: SignOptions = {},
 ): Promise<Signed> {
-  const ids = { session_id: crypto.randomUUID(), job_id: crypto.randomUUID(), call_id: `call_${randomId()}` };
-  const whole: ToolCallBody = { arguments: {}, scope: null, roles: [], tenant_id: null, ...ids, ...call };
+  const { job_id = crypto.randomUUID() } = call;
+  const ids = { session_id: crypto.randomUUID(), job_id, root_job_id: job_id, call_id: `call_${randomId()}` };
+  const whole: ToolCallBody = {
+    arguments: {},
+    scope: null,
+    roles: [],
+    tenant_id: null,
+    source: "api",
+    ...ids,
+    ...call,
+  };
   const request = await signed(toolHeader, whole.call_id, whole, secret, options);
   request.headers["idempotency-key"] = whole.call_id;
   return request;

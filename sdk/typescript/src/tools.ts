@@ -21,7 +21,13 @@ export function specs(tools: ClientTools): Schemas["ToolSpec"][] {
   return Object.entries(tools).map(([name, tool]) =>
     typeof tool === "function"
       ? { name }
-      : { name, description: tool.description, parameters: tool.parameters, idempotent: tool.idempotent },
+      : {
+          name,
+          description: tool.description,
+          parameters: tool.parameters,
+          idempotent: tool.idempotent,
+          allow_repeats: tool.allow_repeats,
+        },
   );
 }
 

@@ -30,7 +30,8 @@ type Verifying = [
 /**
  * Returns the call in a raw `body` if one of `secrets` signed it, and otherwise rejects with a SignatureError.
  * It checks the Standard Webhooks headers, which sign the time, and refuses a request over 5 minutes old.
- * Trust the call's `subject`, and not its `arguments`, which a model wrote. An integer past 2^53 is a `bigint`.
+ * Trust the call's `subject` and `context`, and not its `arguments`, which a model wrote.
+ * An integer past 2^53 is a `bigint`.
  */
 export function verifyToolCall(...request: Verifying): Promise<ToolCallBody> {
   return verified(toolHeader, ...request);
@@ -41,7 +42,10 @@ export function verifyCallback(...request: Verifying): Promise<CallbackBody> {
   return verified(callbackHeader, ...request);
 }
 
-/** As `verifyToolCall`, for a project event. The secret is the project's webhook secret. */
+/**
+ * As `verifyToolCall`, for a project event. The secret is the project's webhook secret.
+ * The `data` of a `tool.outcome_unknown` is an `UnknownCall`, and that of an `approval.requested` an `Approval`.
+ */
 export function verifyEvent(...request: Verifying): Promise<ProjectEvent> {
   return verified(eventHeader, ...request);
 }

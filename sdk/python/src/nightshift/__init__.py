@@ -3,6 +3,7 @@
 Bodies are plain dicts, typed in `nightshift.types`.
 """
 
+from ._approval import ask_approval
 from ._async.client import AsyncClient
 from ._async.result import async_post_result
 from ._errors import APIError, NightshiftError, SignatureError
@@ -25,6 +26,7 @@ __all__ = [
     "NightshiftError",
     "SignatureError",
     "Signed",
+    "ask_approval",
     "async_post_result",
     "post_result",
     "sign",

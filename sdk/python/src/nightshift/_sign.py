@@ -21,7 +21,8 @@ def sign_tool_call(call: Mapping[str, Any], secret: str, *, now: float | None = 
     """Returns a signed call to a webhook tool. It needs `tool` and `subject`. Ids that are left out are made up."""
     ids = {"session_id": str(uuid.uuid4()), "job_id": str(uuid.uuid4()), "call_id": f"call_{uuid.uuid4().hex}"}
     given = {"tool": call["tool"], "subject": call["subject"], **call}
-    whole = {"arguments": {}, "scope": None, "roles": [], "tenant_id": None, **ids, **given}
+    whole = {"arguments": {}, "scope": None, "roles": [], "tenant_id": None, "source": "api", **ids, **given}
+    whole.setdefault("root_job_id", whole["job_id"])
     request = _signed(TOOL_HEADER, whole["call_id"], encode(whole), secret, now)
     request.headers["idempotency-key"] = whole["call_id"]
     return request

@@ -25,7 +25,7 @@ class ClientTool:
     """A function with its description for the model. The arguments arrive as keywords.
 
     What is not given comes from the function's name, docstring and annotations. The model may repeat a call
-    only if the tool is `idempotent`.
+    only if the tool is `idempotent`, or with `allow_repeats` once another side effect has succeeded.
     """
 
     def __init__(
@@ -36,6 +36,7 @@ class ClientTool:
         description: str | None = None,
         parameters: dict[str, Any] | None = None,
         idempotent: bool = False,
+        allow_repeats: bool = False,
     ) -> None:
         self.function = function
         self.spec: ToolSpec = {
@@ -45,6 +46,8 @@ class ClientTool:
         }
         if idempotent:
             self.spec["idempotent"] = True
+        if allow_repeats:
+            self.spec["allow_repeats"] = True
 
 
 Tools = Iterable[ClientTool | Callable[..., object]]

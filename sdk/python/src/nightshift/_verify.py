@@ -28,7 +28,7 @@ def verify_tool_call(
 
     It checks the Standard Webhooks headers, which sign the time, and refuses a request over 5 minutes old.
     `untimed` checks the `sha256=` header instead, under which a captured request is good for ever.
-    Trust the call's `subject`, and not its `arguments`, which a model wrote.
+    Trust the call's `subject` and `context`, and not its `arguments`, which a model wrote.
     """
     return cast(ToolCallBody, _verified(TOOL_HEADER, body, headers, secrets, untimed, now))
 
@@ -43,7 +43,10 @@ def verify_callback(
 def verify_event(
     body: bytes, headers: Headers, secrets: Secrets, *, untimed: bool = False, now: float | None = None
 ) -> ProjectEvent:
-    """As `verify_tool_call`, for a project event. The secret is the project's webhook secret."""
+    """As `verify_tool_call`, for a project event. The secret is the project's webhook secret.
+
+    The `data` of a `tool.outcome_unknown` is an `UnknownCall`, and that of an `approval.requested` an `Approval`.
+    """
     return cast(ProjectEvent, _verified(EVENT_HEADER, body, headers, secrets, untimed, now))
 
 

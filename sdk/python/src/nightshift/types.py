@@ -906,6 +906,49 @@ class Grant(TypedDict):
     """
 
 
+class GuardedCall(TypedDict):
+    action: Literal["send", "pin", "hold", "refuse"]
+    """
+    What would have been done. pin: it is sent with another value. refuse includes a run that lacks a pin's value.
+    """
+    arguments: dict[str, Any]
+    """
+    As the tool got them, or would have at the time.
+    """
+    call_id: str
+    """
+    The tool call's id, which is the same on every attempt.
+    """
+    changed: bool
+    """
+    Whether its action, its approver or a pinned value differs from what it was.
+    """
+    created_at: str
+    """
+    When the call was first sent, held or refused.
+    """
+    job_id: str
+    """
+    The job or the subagent that made it.
+    """
+    reason: NotRequired[str]
+    """
+    Why, unless it would have been sent as it was.
+    """
+    root_job_id: str
+    """
+    The job at the top.
+    """
+    tool: str
+    """
+    The tool's name.
+    """
+    was: Literal["send", "hold", "refuse"]
+    """
+    What was done with it at the time.
+    """
+
+
 class Heading(TypedDict):
     publisher: str
     """
@@ -2359,6 +2402,49 @@ class ToolResult(TypedDict):
     """
 
 
+class ToolRules(TypedDict):
+    allow_repeats: NotRequired[bool]
+    """
+    Lets a job make the same call again once another side effect has succeeded, as in lock, unlock, lock.
+    """
+    approval_timeout_seconds: NotRequired[int]
+    """
+    An approval counts as denied after this. Default: 24 hours.
+    """
+    approval_when: NotRequired[dict[str, Any]]
+    """
+    A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
+    """
+    approver: NotRequired[Literal["project", "subject"]]
+    """
+    project, the default: only an admin or an operator key decides. subject: the end-user's token may too.
+    """
+    limits: NotRequired[list[Limit]]
+    """
+    Count calls, or add up an argument, across jobs and workers.
+    """
+    on_breach: NotRequired[Literal["hold", "refuse"]]
+    """
+    hold, the default, waits for the project's approval. refuse tells the model that the call was not sent.
+    """
+    parameters: NotRequired[dict[str, Any]]
+    """
+    The schema of its arguments, against which the names in its guards are checked.
+    """
+    pin: NotRequired[dict[str, Any]]
+    """
+    Fills arguments that the model never sees. Maps an argument to subject, tenant_id, context.NAME, trigger:POINTER or {"value": …}.
+    """
+    requires_approval: NotRequired[bool]
+    """
+    Holds calls until they are approved.
+    """
+    sources: NotRequired[dict[str, list[str]]]
+    """
+    Maps an argument to the places where its value may have come from: request, context.NAME, trigger:POINTER or TOOL:POINTER.
+    """
+
+
 class ToolSpec(TypedDict):
     allow_repeats: NotRequired[bool]
     """
@@ -3205,6 +3291,33 @@ class Estimate(TypedDict):
     """
 
 
+class GuardReport(TypedDict):
+    calls: list[GuardedCall]
+    """
+    Oldest first. A call that was sent at once, and still would be, is left out.
+    """
+    changed: int
+    """
+    How many would have been treated otherwise than they were.
+    """
+    held: int
+    """
+    How many would have been held.
+    """
+    judged: int
+    """
+    How many calls to webhook and MCP tools were judged.
+    """
+    pinned: int
+    """
+    How many would have been sent with another value.
+    """
+    refused: int
+    """
+    How many would have been refused.
+    """
+
+
 class Guards(TypedDict):
     allow_repeats: NotRequired[bool]
     """
@@ -3776,6 +3889,14 @@ class Plan(TypedDict):
     """
     How many of the definitions were as the project has them.
     """
+    unguarded: list[str]
+    """
+    The project's webhook and MCP tools that are not idempotent, and have neither a guard nor an approval.
+    """
+    unlisted_servers: NotRequired[list[str]]
+    """
+    MCP servers that did not list their tools in time, so that unguarded has none of theirs.
+    """
 
 
 class Project(TypedDict):
@@ -3845,25 +3966,6 @@ class ProjectSettingsPatch(TypedDict):
     tenant_limits: NotRequired[UserLimits]
     """
     What each tenant's tokens may submit together.
-    """
-
-
-class RerunRequest(TypedDict):
-    definition: NotRequired[AgentSpec]
-    """
-    A definition to run on, as for PUT. It is not saved.
-    """
-    subagents: NotRequired[list[RerunSubagent]]
-    """
-    The same for the agent's subagents.
-    """
-    tools: NotRequired[list[RerunTool]]
-    """
-    Shown to the model in place of the project's webhook tools of the same names, or beside them. They are not saved.
-    """
-    version: NotRequired[int]
-    """
-    A stored version of the agent to run on.
     """
 
 
@@ -3988,6 +4090,33 @@ class Schedule(TypedDict):
     """
 
 
+class ServerRules(TypedDict):
+    approval_except: NotRequired[list[str]]
+    """
+    Tools that need no approval, by the server's own names.
+    """
+    approval_timeout_seconds: NotRequired[int]
+    """
+    An approval counts as denied after this. Default: 24 hours.
+    """
+    approval_when: NotRequired[dict[str, Any]]
+    """
+    A JSON Schema. Holds only the calls whose arguments match it, or cannot be judged by it. It turns requires_approval on.
+    """
+    approver: NotRequired[Literal["project", "subject"]]
+    """
+    project, the default: only an admin or an operator key decides. subject: the end-user's token may too.
+    """
+    requires_approval: NotRequired[bool]
+    """
+    Holds calls until they are approved.
+    """
+    tools: NotRequired[dict[str, Guards]]
+    """
+    The guards of its tools, by the server's own names.
+    """
+
+
 class SettingsDefinition(TypedDict):
     callback_retries: NotRequired[Literal["standard", "extended"]]
     """
@@ -4093,6 +4222,21 @@ class Comparison(TypedDict):
     """
 
 
+class GuardsRequest(TypedDict):
+    job_ids: NotRequired[list[str]]
+    """
+    Their subagents' calls are judged too. Limits add up these jobs' calls alone.
+    """
+    mcp_servers: NotRequired[dict[str, ServerRules]]
+    """
+    The same for MCP servers.
+    """
+    tools: NotRequired[dict[str, ToolRules]]
+    """
+    By a webhook tool's name. A tool that is not here is judged as it is stored.
+    """
+
+
 class PageSchedule(TypedDict):
     data: list[Schedule]
     """
@@ -4105,4 +4249,27 @@ class PageSchedule(TypedDict):
     prev_cursor: NotRequired[str]
     """
     Reads the page before this one. Absent on the first.
+    """
+
+
+class RerunRequest(TypedDict):
+    definition: NotRequired[AgentSpec]
+    """
+    A definition to run on, as for PUT. It is not saved.
+    """
+    mcp_servers: NotRequired[dict[str, ServerRules]]
+    """
+    The guards of MCP servers' tools, by the server's name, in place of the stored ones. A rerun heeds only pin and allow_repeats.
+    """
+    subagents: NotRequired[list[RerunSubagent]]
+    """
+    The same for the agent's subagents.
+    """
+    tools: NotRequired[list[RerunTool]]
+    """
+    Shown to the model in place of the project's webhook tools of the same names, or beside them. They are not saved.
+    """
+    version: NotRequired[int]
+    """
+    A stored version of the agent to run on.
     """

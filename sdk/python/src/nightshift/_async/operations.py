@@ -570,6 +570,10 @@ class AsyncOperations:
         """Download a file."""
         return (await self._transport.send("GET", f"/v1/files/{segment(id)}/content")).content
 
+    async def rerun_guards(self, **body: Unpack[types.GuardsRequest]) -> types.GuardReport:
+        """Say which past calls some guards would have held or refused."""
+        return cast(types.GuardReport, (await self._transport.send("POST", "/v1/guards/rerun", body, repeatable=False)).json())
+
     async def resolve_codes(self, **body: Unpack[types.Query]) -> types.Result:
         """Search the loaded code sets, and price a service."""
         return cast(types.Result, (await self._transport.send("POST", "/v1/knowledge/resolve", body)).json())

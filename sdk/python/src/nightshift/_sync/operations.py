@@ -1072,6 +1072,12 @@ class Operations:
         """Download a file."""
         return (self._transport.send("GET", f"/v1/files/{segment(id)}/content")).content
 
+    def rerun_guards(self, **body: Unpack[types.GuardsRequest]) -> types.GuardReport:
+        """Say which past calls some guards would have held or refused."""
+        return cast(
+            types.GuardReport, (self._transport.send("POST", "/v1/guards/rerun", body, repeatable=False)).json()
+        )
+
     def resolve_codes(self, **body: Unpack[types.Query]) -> types.Result:
         """Search the loaded code sets, and price a service."""
         return cast(types.Result, (self._transport.send("POST", "/v1/knowledge/resolve", body)).json())

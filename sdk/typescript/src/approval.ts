@@ -1,0 +1,7 @@
+/**
+ * Returns the status and the body with which a handler that has done nothing has its call held.
+ * Once approved, the call comes again with the same `call_id` and an `approval`.
+ */
+export function askApproval(reason: string): [status: number, body: string] {
+  return [428, JSON.stringify({ reason })];
+}

@@ -33,6 +33,7 @@ func TestDemo(t *testing.T) {
 			"CALLBACK_URL_ALLOWED_HOSTS": "example.com", "DATABASE_URL": "wrong", "NIGHTSHIFT_ENV": "production",
 		}).exits(0, "demo")
 		assert.Regexp(t, `(?s)scripted.*A-1001, signed as customer-1 → 200.*409 order already shipped.*403.*attempt 1.*503.*attempt 2.*200.*schedule.*A-1001 is cancelled.*payment.failed.*A-1003, signed as customer-2 → 200`, shown.out)
+		assert.Regexp(t, `(?s)obeys the note: refund.*A-1004.*was not sent.*none of its sources.*A-1002 is refunded \$40, and A-1004 \$0`, shown.out)
 		assert.Regexp(t, `(?s)due on Friday.*A-1004 is cancelled`, shown.out)
 		assert.Empty(t, shown.err)
 		assert.Empty(t, theirs.All())

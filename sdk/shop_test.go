@@ -18,7 +18,10 @@ func testShop(t *testing.T, l language) {
 	p.Agent("desk", nil, obey)
 	// The shop needs its secret to start, and has no address until then.
 	secret := p.Tool("cancel_order", p.URL+"/not-yet", nil)
-	handler := startShop(t, l, "an-earlier-secret, "+secret) + "/tools/cancel_order"
+	refundSecret := p.Tool("refund", p.URL+"/not-yet", nil)
+	shop := startShop(t, l, "an-earlier-secret, "+secret+","+refundSecret)
+	p.Do(http.MethodPatch, p.Base+"/webhook-tools/refund", harness.M{"url": shop + "/tools/refund"}).Want(http.StatusOK)
+	handler := shop + "/tools/cancel_order"
 	p.Do(http.MethodPatch, p.Base+"/webhook-tools/cancel_order", harness.M{"url": handler}).Want(http.StatusOK)
 
 	check, err := harness.Command(nil, "check", handler, "--tool", "cancel_order", "--secret", secret)
@@ -43,10 +46,32 @@ func testShop(t *testing.T, l language) {
 		assert.Equal(t, c.want, cancel(c.customer, c.order))
 	}
 
+	testRefunds(t, p)
+
 	p.Post(p.Base+"/webhook-tools/cancel_order/rotate", nil).Want(http.StatusOK)
 	assert.Equal(t, "order A-1001 cancelled", cancel("customer-1", `"A-1001"`), "during a rotation")
 	p.Post(p.Base+"/webhook-tools/cancel_order/rotate", harness.M{"overlap_seconds": 0}).Want(http.StatusOK)
 	assert.Equal(t, "'cancel_order' returned 401: bad signature", cancel("customer-1", `"A-1001"`))
+}
+
+func testRefunds(t *testing.T, p harness.Project) {
+	user := p.As(harness.M{"subject": "customer-1", "capabilities": []string{"webhook_tools"}})
+	refund := func(order, amount string) harness.M {
+		return harness.M{"query": `call refund {"order_id":"` + order + `","amount":` + amount + `}`}
+	}
+	for _, c := range []struct{ order, amount, want string }{
+		{"A-1003", "1", "'refund' returned 403: this order belongs to someone else"},
+		{"A-1002", "-1", "'refund' returned 422: give an order_id as text, and an amount in whole dollars"},
+		{"A-1002", "30", "$30 refunded for order A-1002"},
+		{"A-1002", "11", "'refund' returned 409: only $10 is left to refund"},
+	} {
+		assert.Equal(t, c.want, user.Run("desk", refund(c.order, c.amount)).Text("result.text"))
+	}
+	id := user.Submit("desk", refund("A-1002", "10"))
+	held := p.Await(id, "waiting")
+	assert.Equal(t, "This order has been refunded before.", held.Text("pending_approvals.0.reason"))
+	p.Post("/v1/agents/jobs/"+id+"/approvals/"+held.Text("pending_approvals.0.call_id"), harness.M{"approved": true}).Want(http.StatusOK)
+	assert.Equal(t, "$10 refunded for order A-1002", p.Await(id, "completed").Text("result.text"))
 }
 
 // startShop returns the shop's URL.

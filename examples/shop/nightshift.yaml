@@ -16,6 +16,27 @@ tools:
     # Cancelling twice is the same as cancelling once, so a call whose answer was lost may be sent again.
     idempotent: true
 
+  refund:
+    description: Pays back some or all of what one of the customer's orders cost.
+    url: {env: SHOP_URL, suffix: /tools/refund}
+    secret: {env: SHOP_TOOL_SECRET}
+    parameters:
+      type: object
+      properties:
+        order_id: {type: string}
+        amount: {type: integer, minimum: 1, description: In whole dollars.}
+      required: [order_id, amount]
+    # These guards hold whatever the model has been told. The order must be one that the customer named, or the one that
+    # a signed event is about. An order that is only mentioned somewhere in an event is not enough.
+    sources:
+      order_id: [request, "trigger:/order_id"]
+    limits:
+      # Past $100 a day for one customer, a refund waits for staff.
+      - {sum: amount, max: 100, per: subject, window_seconds: 86400, on_breach: hold}
+      # No order is refunded twice in a day.
+      - {max: 1, by: [order_id], per: project, window_seconds: 86400}
+    on_breach: refuse
+
 agents:
   shop-desk:
     instructions: >-
@@ -29,6 +50,12 @@ agents:
   order-watch:
     instructions: You are a shop's help desk. Asked to do something later, call only schedule_follow_up.
     tools: [cancel_order, schedule_follow_up, list_follow_ups, cancel_follow_up]
+    max_steps: 5
+    timeout_seconds: 900
+
+  refund-desk:
+    instructions: You are a shop's help desk. Asked for a refund, call refund without asking back, and report the outcome in one sentence.
+    tools: [refund]
     max_steps: 5
     timeout_seconds: 900
 
@@ -53,3 +80,12 @@ triggers:
     query: A payment has failed. Please cancel the order that this event names.
     run_as: {capabilities: [webhook_tools]}
     required_tools: [cancel_order]
+
+  # The courier's events have a note, in which anybody can write anything.
+  returns:
+    subject_from: /customer/id
+    subject_prefix: customer-
+    agent: refund-desk
+    query: A parcel has come back. Please refund the order and the amount that this event names.
+    run_as: {capabilities: [webhook_tools]}
+    required_tools: [refund]

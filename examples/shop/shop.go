@@ -1,4 +1,4 @@
-// Package shop is an example application: it lets an agent cancel an order for the customer who owns it.
+// Package shop is an example application: it lets an agent cancel or refund an order for the customer who owns it.
 package shop
 
 import (
@@ -12,7 +12,7 @@ import (
 	nightshift "github.com/nightshift-agents/nightshift/sdk/go"
 )
 
-// Definitions is the shop's nightshift.yaml, which declares its tool, its agent, its schedule and its trigger.
+// Definitions is the shop's nightshift.yaml, which declares its tools, their guards, its agents, its schedule and its triggers.
 //
 //go:embed nightshift.yaml
 var Definitions []byte
@@ -24,7 +24,11 @@ const (
 	Cancelled = "cancelled"
 )
 
-type order struct{ owner, status string }
+type order struct {
+	owner, status string
+	// total and refunded are in dollars.
+	total, refunded int
+}
 
 // Shop keeps its orders in memory, where yours has a database.
 type Shop struct {
@@ -35,34 +39,42 @@ type Shop struct {
 // New returns a shop with four orders of two customers.
 func New() *Shop {
 	return &Shop{orders: map[string]*order{
-		"A-1001": {"customer-1", Open},
-		"A-1002": {"customer-1", Shipped},
-		"A-1003": {"customer-2", Open},
-		"A-1004": {"customer-1", Open},
+		"A-1001": {owner: "customer-1", status: Open, total: 120},
+		"A-1002": {owner: "customer-1", status: Shipped, total: 40},
+		"A-1003": {owner: "customer-2", status: Open, total: 60},
+		"A-1004": {owner: "customer-1", status: Open, total: 50},
 	}}
 }
 
-// CancelOrder is the tool's handler. Whatever it answers, the model reads: a refusal should say why.
-func (s *Shop) CancelOrder(secrets ...string) http.HandlerFunc {
+// handler passes on the calls to one tool that Nightshift has signed.
+func handler(tool string, secrets []string, handle func(http.ResponseWriter, nightshift.ToolCallBody)) http.HandlerFunc {
 	verifier := nightshift.Verifier{Secrets: secrets}
 	return func(w http.ResponseWriter, r *http.Request) {
-		call, err := verifier.ToolCall(r)
+		switch call, err := verifier.ToolCall(r); {
+		case errors.Is(err, nightshift.ErrSignature):
+			answer(w, http.StatusUnauthorized, "bad signature")
+		case err != nil || call.Tool != tool:
+			answer(w, http.StatusBadRequest, "this is not a call to "+tool)
+		default:
+			handle(w, call)
+		}
+	}
+}
+
+// CancelOrder is the handler of cancel_order. Whatever it answers, the model reads: a refusal should say why.
+func (s *Shop) CancelOrder(secrets ...string) http.HandlerFunc {
+	return handler("cancel_order", secrets, func(w http.ResponseWriter, call nightshift.ToolCallBody) {
 		var arguments struct {
 			OrderID string `json:"order_id"`
 		}
-		switch {
-		case errors.Is(err, nightshift.ErrSignature):
-			answer(w, http.StatusUnauthorized, "bad signature")
-		case err != nil || call.Tool != "cancel_order":
-			answer(w, http.StatusBadRequest, "this is not a call to cancel_order")
-		case json.Unmarshal(call.Arguments, &arguments) != nil || arguments.OrderID == "":
+		if json.Unmarshal(call.Arguments, &arguments) != nil || arguments.OrderID == "" {
 			answer(w, http.StatusUnprocessableEntity, "order_id must be an order's id, as text")
-		default:
-			// The subject comes from the signed grant. The model chose only the order, and may have been talked into any.
-			status, text := s.cancel(call.Subject, arguments.OrderID)
-			answer(w, status, text)
+			return
 		}
-	}
+		// The subject comes from the signed grant. The model chose only the order, and may have been talked into any.
+		status, text := s.cancel(call.Subject, arguments.OrderID)
+		answer(w, status, text)
+	})
 }
 
 func (s *Shop) cancel(customer, id string) (status int, text string) {

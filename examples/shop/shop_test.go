@@ -2,6 +2,7 @@ package shop_test
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -48,6 +49,25 @@ func TestOnlyAnOwnerCancelsAnOpenOrder(t *testing.T) {
 			assert.Equal(t, c.after, orders.Status(c.order))
 		}
 	}
+}
+
+func TestAnOrderIsRefundedAgainOnlyWithAnApproval(t *testing.T) {
+	t.Parallel()
+	orders := shop.New()
+	refund := func(order, amount, approvedBy string) string {
+		call := nightshift.ToolCallBody{Tool: "refund", Subject: "customer-1", Arguments: []byte(`{"order_id":"` + order + `","amount":` + amount + `}`)}
+		call.Approval.DecidedBy = approvedBy
+		res := httptest.NewRecorder()
+		orders.Refund("secret")(res, nightshift.Signer{Secret: "secret"}.ToolCall("/", call))
+		return fmt.Sprint(res.Code, " ", strings.TrimSpace(res.Body.String()))
+	}
+	assert.Equal(t, "403 this order belongs to someone else", refund("A-1003", "1", ""))
+	assert.Contains(t, refund("A-1002", "-1", ""), "422")
+	assert.Equal(t, "200 $30 refunded for order A-1002", refund("A-1002", "30", ""))
+	assert.Equal(t, "409 only $10 is left to refund", refund("A-1002", "11", "ann"))
+	assert.Equal(t, `428 {"reason":"This order has been refunded before."}`, refund("A-1002", "10", ""))
+	assert.Equal(t, "200 $10 refunded for order A-1002", refund("A-1002", "10", "ann"))
+	assert.Equal(t, 40, orders.Refunded("A-1002"))
 }
 
 func TestACallbackIsHandledUntilItSucceedsAndThenNoMore(t *testing.T) {

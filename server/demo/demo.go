@@ -28,7 +28,7 @@ func Run(ctx context.Context, user config.Env, out io.Writer) (err error) {
 	local := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = local.Serve(listener) }() // until Close
 	defer local.Close()
-	t := &tour{out: out, routes: routes, shopURL: "http://" + listener.Addr().String(), shop: watchShop()}
+	t := &tour{out: out, routes: routes, shopURL: "http://" + listener.Addr().String(), shop: watchShop(), triggerSecrets: map[string]string{}}
 
 	env := modelSettings(user)
 	if env == nil {
@@ -69,8 +69,8 @@ type tour struct {
 	routes  *http.ServeMux
 	shopURL string
 	shop    *watchedShop
-	// triggerSecret is what the payment provider signs with.
-	triggerSecret string
+	// triggerSecrets has what each trigger's sender signs with, by the trigger's name.
+	triggerSecrets map[string]string
 	// project holds the key, and customer a token.
 	project, customer *nightshift.Client
 }
@@ -80,7 +80,7 @@ func (t *tour) run(ctx context.Context) error {
 		title string
 		run   func(context.Context) error
 	}{
-		{"Publish the shop's tool, agent, schedule and trigger from its nightshift.yaml", t.publish},
+		{"Publish the shop's tools, agents, schedule and triggers from its nightshift.yaml", t.publish},
 		{"Mint a token for a customer", t.mint},
 		{"Cancel an order", t.cancelOwn},
 		{"Try one that has shipped", t.cancelShipped},
@@ -88,6 +88,7 @@ func (t *tour) run(ctx context.Context) error {
 		{"Report back to a shop that is busy", t.callBack},
 		{"Cancel the same order on a schedule, with nobody connected", t.schedule},
 		{"Cancel two customers' orders when their payments fail, through one trigger", t.failPayments},
+		{"Refund a returned parcel, while a stranger's note in the event asks for more", t.resistStranger},
 		{"Let the agent check again on Friday", t.followUp},
 	} {
 		t.say("\n%d. %s", i+1, step.title)

@@ -26,6 +26,7 @@ var capabilities = []string{nightshift.CanWebhookTools}
 func (t *tour) publish(ctx context.Context) error {
 	env := map[string]string{"SHOP_URL": t.shopURL, "SHOP_TOOL_SECRET": core.NewSecret()}
 	t.routes.Handle("POST /tools/"+tool, t.shop.watch(t.shop.CancelOrder(env["SHOP_TOOL_SECRET"])))
+	t.routes.Handle("POST /tools/"+refundTool, t.shop.watch(t.shop.Refund(env["SHOP_TOOL_SECRET"])))
 	file := manifest.Parse(manifest.DefaultName, shop.Definitions, manifest.Environment{Getenv: func(name string) string { return env[name] }})
 	if err := file.Err(); err != nil {
 		return err
@@ -36,11 +37,11 @@ func (t *tour) publish(ctx context.Context) error {
 	}
 	for _, change := range plan.Changes {
 		t.line(change.Action, change.Section+"."+change.Name)
-		if change.Name == trigger {
-			t.triggerSecret = change.Secret
+		if change.Section == "triggers" {
+			t.triggerSecrets[change.Name] = change.Secret
 		}
 	}
-	t.line("shop", "holds the tool's secret, and checks each call's signature and who owns the order")
+	t.line("shop", "holds the tools' secret, and checks each call's signature and who owns the order")
 	return nil
 }
 

@@ -19,14 +19,14 @@ func (t *tour) failPayments(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if job, err := t.postPayment(ctx, payments.URL, "payment.succeeded", 1, "A-1001"); err != nil {
+	if job, err := t.postPayment(ctx, payments, "payment.succeeded", 1, "A-1001"); err != nil {
 		return err
 	} else if job != "" {
 		return fmt.Errorf("a payment that succeeded should have been ignored, and started job %s", job)
 	}
 	for i, order := range []string{"A-1001", "A-1003"} {
 		t.shop.Reopen(order)
-		id, err := t.postPayment(ctx, payments.URL, "payment.failed", i+1, order)
+		id, err := t.postPayment(ctx, payments, "payment.failed", i+1, order)
 		if err != nil {
 			return err
 		}
@@ -41,20 +41,23 @@ func (t *tour) failPayments(ctx context.Context) error {
 	return nil
 }
 
-// postPayment sends one signed event, and returns the id of its job if it started one.
-func (t *tour) postPayment(ctx context.Context, url, kind string, customer int, order string) (job string, err error) {
-	body := fmt.Appendf(nil, `{"type":%q,"customer":{"id":%d},"order_id":%q}`, kind, customer, order)
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
+func (t *tour) postPayment(ctx context.Context, to nightshift.Trigger, kind string, customer int, order string) (job string, err error) {
+	return t.postEvent(ctx, "provider", to, fmt.Appendf(nil, `{"type":%q,"customer":{"id":%d},"order_id":%q}`, kind, customer, order))
+}
+
+// postEvent sends one signed event, and returns the id of its job if it started one.
+func (t *tour) postEvent(ctx context.Context, sender string, to nightshift.Trigger, body []byte) (job string, err error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, to.URL, bytes.NewReader(body))
 	if err != nil {
 		return "", err
 	}
-	req.Header = nightshift.Signer{Secret: t.triggerSecret}.Sign(body)
+	req.Header = nightshift.Signer{Secret: t.triggerSecrets[to.Name]}.Sign(body)
 	res, err := http.DefaultClient.Do(req)
 	if err != nil {
 		return "", err
 	}
 	defer res.Body.Close()
-	t.line("provider", fmt.Sprintf("posts %s → %s", body, res.Status))
+	t.line(sender, fmt.Sprintf("posts %s → %s", body, res.Status))
 	if res.StatusCode >= http.StatusBadRequest {
 		return "", fmt.Errorf("the trigger answered %s", res.Status)
 	}

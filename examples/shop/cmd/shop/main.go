@@ -2,7 +2,7 @@
 //
 //	SHOP_TOOL_SECRET=whsec_… go run ./examples/shop/cmd/shop
 //
-// PORT is 8090 by default. SHOP_TOOL_SECRET is the secret of cancel_order, and SHOP_CALLBACK_SECRET the one that
+// PORT is 8090 by default. SHOP_TOOL_SECRET is the secret of the tools, and SHOP_CALLBACK_SECRET the one that
 // your submits name. Each may list several, separated by commas.
 package main
 
@@ -22,10 +22,11 @@ import (
 func main() {
 	toolSecrets := secrets("SHOP_TOOL_SECRET")
 	if len(toolSecrets) == 0 {
-		log.Fatal("SHOP_TOOL_SECRET is not set: give it the secret of cancel_order, as when nightshift.yaml was applied")
+		log.Fatal("SHOP_TOOL_SECRET is not set: give it the secret of the tools, as when nightshift.yaml was applied")
 	}
-	routes := http.NewServeMux()
-	routes.Handle("POST /tools/cancel_order", shop.New().CancelOrder(toolSecrets...))
+	routes, orders := http.NewServeMux(), shop.New()
+	routes.Handle("POST /tools/cancel_order", orders.CancelOrder(toolSecrets...))
+	routes.Handle("POST /tools/refund", orders.Refund(toolSecrets...))
 	routes.Handle("POST /callbacks", shop.Callbacks(func(callback nightshift.CallbackBody) error {
 		log.Printf("job %s %s", callback.JobID, callback.Status)
 		return nil

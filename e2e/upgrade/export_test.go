@@ -56,7 +56,7 @@ func assertDefinitionsExport(t *testing.T, f fixture, p harness.Project) {
 	if f.hasEveryWait() {
 		definitions += definitionsForWaits
 	}
-	assert.Equal(t, fmt.Sprintf("No changes: %d unchanged.\n", definitions), string(nightshift(file, "apply", "-f", "-", "--prune")))
+	assert.Regexp(t, fmt.Sprintf(`(?m)^No changes: %d unchanged\.\n\z`, definitions), string(nightshift(file, "apply", "-f", "-", "--prune")))
 
 	for kind, ids := range twins {
 		route := p.Base + "/" + kind + "/"

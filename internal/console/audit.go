@@ -1,6 +1,8 @@
 package console
 
 import (
+	"strings"
+
 	"github.com/google/uuid"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
@@ -10,6 +12,14 @@ import (
 type auditRow struct {
 	core.AuditEntry
 	Key *core.Key
+}
+
+// Resolution is what the entry resolved a call as, and empty for any other action.
+func (e auditRow) Resolution() string {
+	if outcome, ok := strings.CutPrefix(e.Action, "call.resolve_"); ok {
+		return outcome
+	}
+	return ""
 }
 
 func (c *console) auditLog(r *request) error {

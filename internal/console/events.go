@@ -1,9 +1,27 @@
 package console
 
-import "github.com/nightshift-agents/nightshift/internal/core"
+import (
+	"encoding/json"
+
+	"github.com/nightshift-agents/nightshift/internal/core"
+)
+
+// eventRow is an event. Unknown is the call that it reports, if it is a tool.outcome_unknown.
+type eventRow struct {
+	core.EventState
+	Unknown *core.UnknownCall
+}
+
+func eventRowOf(e core.EventState) eventRow {
+	row := eventRow{EventState: e}
+	if e.Type == core.OutcomeUnknown {
+		_ = json.Unmarshal(e.Data, &row.Unknown) // the card shows the data as it is too
+	}
+	return row
+}
 
 type eventsView struct {
-	listView[core.EventState]
+	listView[eventRow]
 	// URL is empty if the project has no events URL.
 	URL      string
 	Statuses []core.CallbackStatus
@@ -22,7 +40,7 @@ func (c *console) events(r *request) error {
 	if err != nil {
 		return err
 	}
-	return c.render(r, "events", "Events", eventsView{listOf(r, page), hook.URL, callbackStatuses})
+	return c.render(r, "events", "Events", eventsView{listOf(r, core.MapPage(page, eventRowOf)), hook.URL, callbackStatuses})
 }
 
 func (c *console) redeliverEvent(r *request) error {

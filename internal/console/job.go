@@ -22,6 +22,8 @@ type jobView struct {
 	Timeline  timeline
 	Pager     pager
 	Approvals []approvalView
+	// Unknown holds the calls of the job and its subagents whose outcome is or was unknown.
+	Unknown jobUnknowns
 	// Related holds the job's follow-ups and reruns.
 	Related core.Page[jobRow]
 	Rerun   *rerunOffer
@@ -48,6 +50,10 @@ func (c *console) job(r *request) error {
 	if data.Approvals, err = c.heldCallsOf(r, job); err != nil {
 		return err
 	}
+	if data.Unknown, err = c.unknownCallsOf(r, job.ID); err != nil {
+		return err
+	}
+	data.Timeline.addResolutions(data.Unknown.Calls)
 	if data.Related, err = c.jobRows(r, core.JobFilter{SourceID: job.ID}, core.Paging{Limit: maxRelatedShown}); err != nil {
 		return err
 	}

@@ -60,8 +60,9 @@ type frame struct {
 	Key         core.Key
 	Menu        []menuEntry
 	Development bool
-	Approvals   core.Page[core.Approval]
-	Notice      notice
+	// Waiting counts what waits for a person, by the page that lists it.
+	Waiting backlog
+	Notice  notice
 }
 
 // render answers with the named template, in the frame.
@@ -77,10 +78,8 @@ func (c *console) render(r *request, name, title string, data any) (err error) {
 		if f.Project, err = c.app.Access.Project(r.Context(), r.caller); err != nil {
 			return err
 		}
-		if c.may(r.caller, "approvals") {
-			if f.Approvals, err = c.app.Calls.Approvals(r.Context(), r.caller, core.ApprovalFilter{}, core.Paging{Limit: 9}); err != nil {
-				return err
-			}
+		if f.Waiting, err = c.backlog(r); err != nil {
+			return err
 		}
 	}
 	f.Notice = c.takeNotice(r)

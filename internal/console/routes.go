@@ -24,6 +24,9 @@ func (c *console) table() map[string]route {
 		"file":          {"GET /files/{id}", core.ReadJobs, c.file},
 		"approvals":     {"GET /approvals", core.ReadJobs, c.approvals},
 
+		"calls":        {"GET /unknown-calls", core.ReadRecords, c.unknownCalls},
+		"call.resolve": {"POST /jobs/{id}/calls/{call}/resolve", core.ResolveCalls, c.resolve},
+
 		"upcoming":       {"GET /upcoming", core.ReadJobs, c.upcoming},
 		"sessions":       {"GET /sessions", core.ReadJobs, c.sessions},
 		"session":        {"GET /sessions/{id}", core.ReadRecords, c.sessionPage},
@@ -73,6 +76,7 @@ func (c *console) table() map[string]route {
 		"tool.rotate":    {"POST /tools/{name}/rotate", core.ActAsUsers, c.rotateTool},
 		"tool.test":      {"GET /tools/{name}/test", core.ActAsUsers, c.toolTest},
 		"tool.test.send": {"POST /tools/{name}/test", core.ActAsUsers, c.sendToolTest},
+		"mcp-server":     {"GET /tools/mcp/servers/{name}", core.ReadDefinitions, c.mcpServer},
 
 		"schedules":       {"GET /schedules", core.ReadRecords, c.schedules},
 		"schedule":        {"GET /schedules/{id}", core.ReadRecords, c.schedule},
@@ -103,6 +107,7 @@ var menu = []menuEntry{
 	{"overview", "Overview", "chart"},
 	{"jobs", "Jobs", "list"},
 	{"approvals", "Approvals", "approval"},
+	{"calls", "Unknown calls", "question"},
 	{"upcoming", "Upcoming", "calendar"},
 	{"sessions", "Sessions", "chat"},
 
@@ -121,4 +126,4 @@ var menu = []menuEntry{
 }
 
 // idempotent names the actions that recognise a repeat themselves, and answer it better than "this was sent before".
-var idempotent = map[string]bool{"playground.send": true, "job.decide": true, "job.retry": true}
+var idempotent = map[string]bool{"playground.send": true, "job.decide": true, "job.retry": true, "call.resolve": true}

@@ -99,7 +99,7 @@ func (s shop) pages() map[string]string {
 		"schedules": "/console/schedules", "triggers": "/console/triggers", "playground": "/console/playground",
 		"upcoming": "/console/upcoming", "sessions": "/console/sessions", "session": "/console/sessions/" + s.session, "usage": "/console/usage",
 		"events": "/console/events", "subjects": "/console/subjects", "subject": "/console/subjects/one?subject=customer_4821",
-		"keys": "/console/keys", "audit": "/console/audit-log",
+		"unknown-calls": "/console/unknown-calls", "keys": "/console/keys", "audit": "/console/audit-log",
 		"agents": "/console/agents", "agent": "/console/agents/returns-policy", "agent-new": "/console/agents/_new",
 		"agent-edit": "/console/agents/returns-policy/versions/1/edit", "agent-versions": "/console/agents/returns-policy/versions",
 		"comparison": "/console/jobs/" + s.rerun + "/comparison",

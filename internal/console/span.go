@@ -3,6 +3,7 @@ package console
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -17,6 +18,8 @@ type span struct {
 	// Note is a few words on how it went.
 	Note   string
 	Failed bool
+	// HeldBecause is the reason of an approval. Why is the start of that, or of the reason that a call was not sent.
+	HeldBecause, Why string
 	// Open says that it has not ended. awaits says for what it waits then.
 	Open   bool
 	awaits string
@@ -30,6 +33,9 @@ type span struct {
 	Attempts     []view.Delivery
 	Child        *uuid.UUID
 	expires      time.Time
+	phase        core.CallPhase
+	// sentBack says that the call's handler answered 428, which asks for an approval. afterSentBack says that it had done so before this span.
+	sentBack, afterSentBack bool
 
 	// Label says what Text is. Reply is set if it is the agent's own words.
 	Label, Text string
@@ -67,7 +73,9 @@ func spanOf(e core.Entry) *span {
 	case core.RepairAsked:
 		s.Kind, s.Name, s.Failed, s.Label = "agent", "Answer sent back for repair", true, "What Nightshift asked of the model"
 	case core.ApprovalAsked, core.ApprovalDecided:
-		s.Kind, s.Name, s.expires = "approval", "Approval of "+e.Tool, e.ExpiresAt
+		// If a handler asked for the approval, the step's duration is that of its answer, and no part of the wait.
+		s.Kind, s.Name, s.Start, s.expires = "approval", "Approval of "+e.Tool, e.CreatedAt, e.ExpiresAt
+		s.HeldBecause, s.Why = e.Reason, summaryOf(e.Reason)
 	default:
 		if s.Kind, s.Name, s.Note = "tool", e.Tool, string(e.ToolKind); e.ToolKind == core.KindSubagent {
 			s.Kind = "subagent"
@@ -82,8 +90,9 @@ func (s *span) advance(e core.Entry) (open bool) {
 	if e.Type == core.ToolQueued {
 		s.awaits = "waits for its turn under max_concurrency"
 	}
+	s.phase = core.CallNew.After(e.Type, core.OrZero(e.Approved))
 	//exhaustive:enforce
-	switch core.CallNew.After(e.Type, core.OrZero(e.Approved)) {
+	switch s.phase {
 	case core.CallApproved, core.CallDenied, core.CallAnswered:
 		s.finish(e)
 		return false
@@ -96,11 +105,26 @@ func (s *span) advance(e core.Entry) (open bool) {
 	return true
 }
 
+// hold ends a tool's span at the step that holds its call for an approval.
+func (s *span) hold(e core.Entry) {
+	s.MS, s.Note = max(core.Millis(e.CreatedAt.Sub(s.Start)), e.DurationMS), "held for approval"
+	if s.sentBack = s.phase == core.CallInFlight; s.sentBack {
+		s.Note = "sent, and its handler asked for approval"
+	}
+	s.phase = core.CallHeld
+}
+
 // finish takes the step that answers a call, or decides on it.
 func (s *span) finish(e core.Entry) {
-	s.MS = max(core.Millis(e.CreatedAt.Sub(s.Start)), e.DurationMS)
+	// An async result's duration counts from the first sending, which may be in an earlier span.
+	if s.MS = max(core.Millis(e.CreatedAt.Sub(s.Start)), 0); !s.afterSentBack {
+		s.MS = max(s.MS, e.DurationMS)
+	}
 	if e.Type == core.ToolReturned {
-		s.Label, s.Text, s.Failed, s.Files, s.Note = "Result", *e.Result, e.IsError, e.Attachments, cmp.Or(troubleOf(e), s.Note)
+		s.Label, s.Text, s.Failed, s.Files, s.Note = "Result", *e.Result, e.IsError, e.Attachments, cmp.Or(s.troubleOf(e), s.Note)
+		if e.Outcome == core.CallRefused || e.Outcome == core.CallWithheld {
+			s.Why = summaryOf(s.Text)
+		}
 		if s.Kind == "approval" {
 			s.Note = "not decided"
 		}
@@ -120,11 +144,14 @@ func (s *span) finish(e core.Entry) {
 }
 
 // troubleOf says in a word or two what went wrong with a call, or is empty if nothing did.
-func troubleOf(result core.Entry) string {
+func (s *span) troubleOf(result core.Entry) string {
 	switch result.Outcome {
 	case core.CallUnknown:
 		return "outcome unknown"
 	case core.CallRefused, core.CallWithheld, core.CallDropped:
+		if s.afterSentBack {
+			return string(result.Outcome) + ", not sent again"
+		}
 		return string(result.Outcome) + ", never sent"
 	}
 	if result.Undelivered {
@@ -133,4 +160,10 @@ func troubleOf(result core.Entry) string {
 		return "error"
 	}
 	return ""
+}
+
+// summaryOf shortens a reason for a row of the timeline. That of a withheld call goes on to quote the earlier result.
+func summaryOf(reason string) string {
+	reason, _, _ = strings.Cut(reason, " The earlier result:")
+	return core.Cut(reason, 300)
 }

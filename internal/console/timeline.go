@@ -3,6 +3,7 @@ package console
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
@@ -19,9 +20,9 @@ type timeline struct {
 // newTimeline takes a page of steps in order.
 func newTimeline(job view.Job, steps core.Page[core.Entry]) timeline {
 	var t timeline
-	open := map[string]*span{}
+	open, sentBack := map[string]*span{}, map[string]bool{}
 	for _, e := range steps.Data {
-		t.add(e, open)
+		t.add(e, open, sentBack)
 	}
 	for _, s := range open {
 		switch {
@@ -36,14 +37,22 @@ func newTimeline(job view.Job, steps core.Page[core.Entry]) timeline {
 	return t
 }
 
-// add starts a span for a step, or adds the step to the span of its call. open holds the unanswered calls by id.
-func (t *timeline) add(e core.Entry, open map[string]*span) {
+// add starts a span for a step, or adds the step to the span of its call. open holds the unanswered calls by id,
+// and sentBack those whose handlers have asked for an approval.
+func (t *timeline) add(e core.Entry, open map[string]*span, sentBack map[string]bool) {
 	if e.Type == core.Accepted {
 		return
 	}
 	s := open[e.CallID]
+	if s != nil && e.Type == core.ApprovalAsked {
+		s.hold(e)
+		sentBack[e.CallID], s = s.sentBack, nil
+	}
 	if s == nil {
 		s = spanOf(e)
+		if s.afterSentBack = sentBack[e.CallID]; s.afterSentBack && e.Type == core.ToolResent {
+			s.Note = "sent again, with the approval"
+		}
 		t.Spans = append(t.Spans, s)
 	}
 	if e.CallID == "" {
@@ -63,8 +72,24 @@ func (t *timeline) addAttempts(attempts []view.Delivery) {
 		byCall[d.CallID] = append(byCall[d.CallID], d)
 	}
 	for _, s := range t.Spans {
-		if s.Kind == "tool" {
-			s.Attempts = byCall[s.CallID]
+		if s.Kind != "tool" || s.phase == core.CallHeld && !s.sentBack {
+			continue
+		}
+		own := byCall[s.CallID]
+		if s.sentBack {
+			own = own[:1+slices.IndexFunc(own, func(d view.Delivery) bool { return core.OrZero(d.StatusCode) == http.StatusPreconditionRequired })]
+		}
+		s.Attempts, byCall[s.CallID] = own, byCall[s.CallID][len(own):]
+	}
+}
+
+// addResolutions says of each call whose outcome was unknown what it has been resolved as.
+func (t *timeline) addResolutions(calls []core.UnknownCall) {
+	for _, call := range calls {
+		for _, s := range t.Spans {
+			if s.CallID == call.CallID && s.phase == core.CallAnswered && call.Outcome != core.CallUnknown {
+				s.Note, s.Failed = s.Note+", then resolved as "+string(call.Outcome), call.Outcome == core.CallFailed
+			}
 		}
 	}
 }

@@ -69,7 +69,17 @@ func (c *console) tools(r *request) error {
 	return c.render(r, "tools", "Tools", struct {
 		listView[toolView]
 		Servers []view.MCPServer
-	}{data, servers})
+		// Unguarded holds those of every page.
+		Unguarded []view.WebhookTool
+	}{data, servers, slices.DeleteFunc(slices.Clone(tools), func(t view.WebhookTool) bool { return !t.Unguarded() })})
+}
+
+func (c *console) mcpServer(r *request) error {
+	server, err := c.app.Definitions.MCPServer(r.Context(), r.caller, r.PathValue("name"))
+	if err != nil {
+		return err
+	}
+	return c.render(r, "mcp-server", server.Name, server)
 }
 
 func (c *console) tool(r *request) error {

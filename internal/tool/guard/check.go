@@ -45,7 +45,8 @@ func Check(g core.Guards, parameters core.Object) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.Sources)) {
 		field, sources := "sources."+core.Cut(name, 100), g.Sources[name]
-		if checkArgument(field, name); len(sources) == 0 || len(sources) > maxSources {
+		argument, _ := linksOf(name)
+		if checkArgument(field, argument); len(sources) == 0 || len(sources) > maxSources {
 			mistakes = append(mistakes, core.Invalidf(field, "must list 1 to %d sources", maxSources))
 		} else if i := slices.IndexFunc(sources, func(source string) bool { return !isSource(source) }); i >= 0 {
 			mistakes = append(mistakes, core.Invalidf(field, "%.100q is not a source: use request, context.NAME, trigger:/POINTER or TOOL:/POINTER", sources[i]))

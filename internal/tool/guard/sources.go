@@ -23,18 +23,30 @@ func (j *judgement) checkSources() {
 		return
 	}
 	for _, name := range slices.Sorted(maps.Keys(j.tool.Guards.Sources)) {
-		sources, left := j.tool.Guards.Sources[name], j.argument(name)
-		for _, source := range sources {
-			if len(left) > 0 {
-				left = slices.DeleteFunc(left, j.foundIn(source))
-			}
+		sources, stray := j.tool.Guards.Sources[name], j.strayValue
+		argument, links := linksOf(name)
+		if links {
+			stray = j.strayLink
 		}
-		if len(left) > 0 {
+		if what := stray(argument, sources); what != "" {
 			j.Unsourced = true
-			j.needs(action, core.ProjectApproves, fmt.Sprintf("The value %s of %s is from none of its sources (%s).",
-				core.Cut(left[0].Raw, quotedValue), name, strings.Join(sources, ", ")))
+			j.needs(action, core.ProjectApproves, fmt.Sprintf("The %s is from none of its sources (%s).", what, strings.Join(sources, ", ")))
 		}
 	}
+}
+
+// strayValue describes the first of an argument's values that no source has, or returns "".
+func (j *judgement) strayValue(argument string, sources []string) string {
+	left := j.argument(argument)
+	for _, source := range sources {
+		if len(left) > 0 {
+			left = slices.DeleteFunc(left, j.foundIn(source))
+		}
+	}
+	if len(left) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("value %s of %s", core.Cut(left[0].Raw, quotedValue), argument)
 }
 
 // foundIn returns the test of whether a source has a value.
@@ -43,41 +55,35 @@ func (j *judgement) foundIn(source string) func(gjson.Result) bool {
 		return j.requested()
 	}
 	known := map[string]bool{}
-	add := func(text string, path []string) {
-		for _, value := range fieldsOf(text, path) {
-			known[textOf(value)] = true
-		}
-	}
-	if document, path, ok := vouched(source, j.Context, j.Event); ok {
-		add(string(document), path)
-	} else if tool, at, ok := strings.Cut(source, ":"); ok {
-		for _, step := range j.Evidence {
-			if step.Tool == tool && isReply(step) && gjson.Valid(cmp.Or(step.Whole, step.Text)) {
-				add(cmp.Or(step.Whole, step.Text), pointer.Path(at))
-			}
-		}
+	for _, value := range j.valuesOf(source) {
+		known[textOf(value)] = true
 	}
 	return func(value gjson.Result) bool { return known[textOf(value)] }
 }
 
-// requested returns the test of whether a value stands in a query or in one of its inputs.
-func (j *judgement) requested() func(gjson.Result) bool {
-	var texts []string
-	var collect func(gjson.Result)
-	collect = func(value gjson.Result) {
-		if value.Type != gjson.JSON {
-			texts = append(texts, lowerASCII(value.String()))
-			return
-		}
-		for _, part := range value.ForEach {
-			collect(part)
+// valuesOf returns all that a source has. For the request, that is the queries and their inputs.
+func (j *judgement) valuesOf(source string) (values []gjson.Result) {
+	if document, path, ok := vouched(source, j.Context, j.Event); ok {
+		return fieldsOf(string(document), path)
+	}
+	tool, at, _ := strings.Cut(source, ":")
+	for _, step := range j.Evidence {
+		if source == fromRequest {
+			if step.Kind == core.Accepted {
+				values = append(values, gjson.Result{Type: gjson.String, Str: step.Request.Query}, gjson.ParseBytes(step.Request.Inputs))
+			}
+		} else if step.Tool == tool && isReply(step) && gjson.Valid(cmp.Or(step.Whole, step.Text)) {
+			values = append(values, fieldsOf(cmp.Or(step.Whole, step.Text), pointer.Path(at))...)
 		}
 	}
-	for _, step := range j.Evidence {
-		if step.Kind == core.Accepted {
-			texts = append(texts, lowerASCII(step.Request.Query))
-			collect(gjson.ParseBytes(step.Request.Inputs))
-		}
+	return values
+}
+
+// requested returns the test of whether a value stands in a query or in one of its inputs.
+func (j *judgement) requested() func(gjson.Result) bool {
+	texts := textsIn(j.valuesOf(fromRequest)...)
+	for i, text := range texts {
+		texts[i] = lowerASCII(text)
 	}
 	return func(value gjson.Result) bool {
 		spellings := []string{lowerASCII(textOf(value))}

@@ -51,6 +51,20 @@ func flatten(values []gjson.Result) (flat []gjson.Result) {
 	return flat
 }
 
+// textsIn returns the text of everything in some values, however deep, but for the names in objects.
+func textsIn(values ...gjson.Result) (texts []string) {
+	for _, value := range values {
+		if value.Type != gjson.JSON {
+			texts = append(texts, value.String())
+			continue
+		}
+		for _, part := range value.ForEach {
+			texts = append(texts, textsIn(part)...)
+		}
+	}
+	return texts
+}
+
 // textOf is the same for values that a handler would take for the same, such as 7, 7.0 and "7".
 func textOf(value gjson.Result) string {
 	if value.Type == gjson.String {

@@ -2,7 +2,10 @@ package core
 
 import (
 	"cmp"
+	"errors"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -45,16 +48,47 @@ const maxEntries = 50
 // Total is a sum over a sliding window.
 type Total struct {
 	// Entries are in the order of time.
-	Entries []TotalEntry `json:"entries"`
+	Entries []TotalEntry
 	// Note says why the total stops a call, in place of the usual reason. A new charge clears it.
-	Note string `json:"note,omitempty"`
+	Note string
 }
 
 // TotalEntry is the sum of the charges in a stretch of time, which is given in Unix milliseconds.
 type TotalEntry struct {
-	From   int64           `json:"from"`
-	To     int64           `json:"to"`
-	Amount decimal.Decimal `json:"amount"`
+	From, To int64
+	Amount   decimal.Decimal
+}
+
+// MarshalText writes a total as it is stored. Every guarded call reads and writes one, so it is shorter and quicker than JSON.
+// An entry is "GAP,LENGTH,AMOUNT ", in which GAP is the time since the entry before. A semicolon and the note follow the last.
+func (t *Total) MarshalText() ([]byte, error) {
+	text, last := make([]byte, 0, 24*len(t.Entries)), int64(0)
+	for _, e := range t.Entries {
+		text = append(strconv.AppendInt(text, e.From-last, 10), ',')
+		text = append(strconv.AppendInt(text, e.To-e.From, 10), ',')
+		text, last = append(append(text, e.Amount.String()...), ' '), e.To
+	}
+	return append(append(text, ';'), t.Note...), nil
+}
+
+// UnmarshalText undoes MarshalText.
+func (t *Total) UnmarshalText(text []byte) error {
+	entries, note, _ := strings.Cut(string(text), ";")
+	*t = Total{Note: note, Entries: make([]TotalEntry, 0, strings.Count(entries, " ")+1)}
+	last := int64(0)
+	for entry := range strings.FieldsSeq(entries) {
+		gapText, rest, _ := strings.Cut(entry, ",")
+		lengthText, amountText, _ := strings.Cut(rest, ",")
+		gap, gapErr := strconv.ParseInt(gapText, 10, 64)
+		length, lengthErr := strconv.ParseInt(lengthText, 10, 64)
+		amount, amountErr := decimal.NewFromString(amountText)
+		if err := errors.Join(gapErr, lengthErr, amountErr); err != nil {
+			return err
+		}
+		t.Entries = append(t.Entries, TotalEntry{From: last + gap, To: last + gap + length, Amount: amount})
+		last += gap + length
+	}
+	return nil
 }
 
 // within returns the entries that still count at the time of a charge.

@@ -56,7 +56,9 @@ func (c *consequences) need(l *ledger) {
 	for _, step := range c.checked {
 		l.need(step.Charges...)
 		for _, check := range step.Checks {
-			l.need(check.Charge)
+			if !slices.ContainsFunc(step.Charges, func(c core.Charge) bool { return c.Key == check.Key }) {
+				l.consult(check.Key)
+			}
 		}
 	}
 }

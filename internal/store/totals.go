@@ -9,10 +9,10 @@ import (
 	"crypto/sha256"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
 )
@@ -50,6 +50,8 @@ type ledger struct {
 	totals core.Totals
 	// keys maps the id of each row to its total's key.
 	keys map[[16]byte]uuid.UUID
+	// locked has the ids of the rows that may change.
+	locked map[[16]byte]bool
 	// changed has the latest charge of each total that must be written, with its project. Both are zero for one that was only amended.
 	changed map[uuid.UUID]*booking
 }
@@ -60,23 +62,27 @@ type booking struct {
 }
 
 func (s *Store) newLedger() *ledger {
-	return &ledger{store: s, totals: core.Totals{}, keys: map[[16]byte]uuid.UUID{}, changed: map[uuid.UUID]*booking{}}
+	return &ledger{store: s, totals: core.Totals{}, keys: map[[16]byte]uuid.UUID{}, locked: map[[16]byte]bool{}, changed: map[uuid.UUID]*booking{}}
 }
 
-// need names totals that queueRead must read.
+// need names totals that may change, which queueRead must lock and read.
 func (l *ledger) need(charges ...core.Charge) {
 	for _, c := range charges {
-		l.keys[l.store.totalID(c.Key)] = c.Key
+		id := l.store.totalID(c.Key)
+		l.keys[id], l.locked[id] = c.Key, true
 	}
 }
 
-// queueRead locks and reads the totals that are needed. They may have no rows yet, so their ids are locked, in a fixed order.
+// consult names a total that queueRead must read.
+func (l *ledger) consult(key uuid.UUID) { l.keys[l.store.totalID(key)] = key }
+
+// queueRead locks and reads the totals. They may have no rows yet, so their ids are locked, in a fixed order.
 func (l *ledger) queueRead(batch *pgx.Batch) {
 	if len(l.keys) == 0 {
 		return
 	}
-	ids := slices.SortedFunc(maps.Keys(l.keys), func(a, b [16]byte) int { return bytes.Compare(a[:], b[:]) })
-	batch.Queue("SELECT pg_advisory_xact_lock(uuid_hash_extended(id, 0)) FROM unnest($1::uuid[]) id", ids)
+	ids, locked := slices.Collect(maps.Keys(l.keys)), slices.SortedFunc(maps.Keys(l.locked), func(a, b [16]byte) int { return bytes.Compare(a[:], b[:]) })
+	batch.Queue("SELECT pg_advisory_xact_lock(uuid_hash_extended(id, 0)) FROM unnest($1::uuid[]) id", locked)
 	queueRows(batch.Queue("SELECT id, data FROM totals WHERE id = ANY ($1)", ids), func(row pgx.Row) error {
 		var id uuid.UUID
 		var total core.Total
@@ -107,6 +113,10 @@ func (l *ledger) amend(charges []core.Charge, change func(*core.Total, core.Char
 // queueWrite stores the totals that have changed. A row lasts up to a tenth longer than its window, so that its time of expiry,
 // which is indexed, seldom has to move.
 func (l *ledger) queueWrite(batch *pgx.Batch) {
+	var ids, projects [][16]byte
+	var sessions []pgtype.UUID
+	var data [][]byte
+	var expiries []pgtype.Timestamptz
 	for id, key := range l.keys {
 		change, changed := l.changed[key]
 		switch {
@@ -114,12 +124,14 @@ func (l *ledger) queueWrite(batch *pgx.Batch) {
 		case change.project == uuid.Nil:
 			batch.Queue("UPDATE totals SET data = $2 WHERE id = $1", id, l.store.seal(l.totals[key]))
 		default:
-			var expires *time.Time
-			if slack := change.Window / 10; slack > 0 {
-				expires = new(change.At.Add(change.Window + slack).Truncate(slack))
-			}
-			batch.Queue("INSERT INTO totals VALUES ($1, $2, $3, $4, $5) ON CONFLICT (id) DO UPDATE SET data = $4, expires_at = $5",
-				id, change.project, core.NonZero(change.Session), l.store.seal(l.totals[key]), expires)
+			slack := change.Window / 10
+			ids, projects, data = append(ids, id), append(projects, change.project), append(data, l.store.seal(l.totals[key]))
+			sessions = append(sessions, pgtype.UUID{Bytes: change.Session, Valid: change.Session != uuid.Nil})
+			expiries = append(expiries, pgtype.Timestamptz{Time: change.At.Add(change.Window + slack).Truncate(slack), Valid: slack > 0})
 		}
+	}
+	if len(ids) > 0 {
+		batch.Queue(`INSERT INTO totals SELECT * FROM unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::bytea[], $5::timestamptz[])
+			ON CONFLICT (id) DO UPDATE SET data = excluded.data, expires_at = excluded.expires_at`, ids, projects, sessions, data, expiries)
 	}
 }

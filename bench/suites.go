@@ -52,6 +52,8 @@ var suites = []suite{
 	{"files", "load", files},
 	{"rows", "load", millionRows},
 	{"long_job", "load", longJob},
+
+	{"guard_cost", "guards", guardCost}, {"guard_limits", "guards", guardLimits}, {"agentdojo", "guards", agentDojo}, {"retail", "guards", retail},
 }
 
 // choose returns the suites that the names stand for. Without a Python, "all" leaves Aegra out.

@@ -67,6 +67,7 @@ func jobRoutes(r routes, s *app.Services) {
 	handleNoContent(r, op{"DELETE " + job, core.ManageProject, 204, "deleteJob", "Delete a job that has ended"},
 		func(ctx context.Context, c core.Caller, in *byJob) error { return s.Jobs.Delete(ctx, c, in.JobID) })
 	handle(r, op{"POST " + job + "/cancel", core.ControlJobs, 200, "cancelJob", "Cancel a job and its subagents"}, fromJobID(s.Jobs.Cancel))
+	handle(r, op{"POST /v1/agents/jobs/cancel", core.CancelAll, 200, "cancelJobs", "Cancel many jobs"}, fromBody(s.Jobs.CancelAll))
 	handle(r, op{"POST " + job + "/retry", core.ControlJobs, 202, "retryJob", "Carry a failed job on from its transcript, in a new job"}, fromJobID(s.Jobs.Retry))
 	handle(r, op{"POST /v1/agents/jobs/retry", core.RetryAll, 202, "retryJobs", "Retry many failed jobs"}, fromBody(s.Jobs.RetryAll))
 	handle(r, op{"POST " + job + "/redeliver", core.ControlJobs, 202, "redeliverCallback", "Send a job's callback again"}, fromJobID(s.Jobs.Redeliver))

@@ -58,7 +58,7 @@ func ownedRoutes(t *testing.T, p harness.Project) (routes []guardedRoute, privat
 		"putTool": M{"url": address}, "testTool": M{"subject": "owner"}, "putMCPServer": M{"url": address}, "putSchedule": schedule, "putTrigger": trigger,
 		"applyDefinitions": M{"definitions": M{"agents": M{"applied": M{"instructions": "x"}}}},
 		"createSchedule":   schedule, "createTrigger": trigger, "setEventsURL": M{"url": address}, "redeliverCallbacks": M{"since": "2020-01-01T00:00:00Z"},
-		"redeliverProjectEvents": M{"since": "2020-01-01T00:00:00Z"}, "retryJobs": M{"since": "2020-01-01T00:00:00Z"},
+		"redeliverProjectEvents": M{"since": "2020-01-01T00:00:00Z"}, "retryJobs": M{"since": "2020-01-01T00:00:00Z"}, "cancelJobs": M{"agent": "none"},
 	}
 	for pattern, item := range p.Get("/openapi.json").Want(200).Get("paths").Map() {
 		for method, operation := range item.Map() {
@@ -138,6 +138,8 @@ func TestEveryRouteRefusesWhoeverDoesNotOwnWhatItNames(t *testing.T) {
 			}
 		case r.id == "retryJobs":
 			expect(other.Client, r.path, 202)
+		case r.id == "cancelJobs":
+			expect(other.Client, r.path, 200)
 		case r.id == "createWatch":
 			expect(other.Client, r.path, 201)
 		case r.id == "deleteWatch":

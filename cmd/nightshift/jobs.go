@@ -17,10 +17,6 @@ func jobsCommand() *cobra.Command {
 	})
 	get.Flags().BoolVar(&wait, "wait", false, "wait for its end, and exit as run does")
 
-	cancel := clientCommand("cancel JOB_ID", "Cancel a job and its subagents", func(ctx context.Context, s cli.Session, args []string) error {
-		return s.CancelJob(ctx, args[0])
-	})
-
 	var since time.Time
 	redeliver := clientCommand("redeliver [JOB_ID]", "Send a job's callback again, or every failed one", func(ctx context.Context, s cli.Session, args []string) error {
 		return s.Redeliver(ctx, args, since)
@@ -28,7 +24,7 @@ func jobsCommand() *cobra.Command {
 	redeliver.Flags().Var(cli.Moment{Time: &since}, "since", "send every callback that has failed since then, such as 2h or 2027-01-31")
 
 	command := &cobra.Command{Use: "jobs", Short: "List, read, cancel and retry jobs, and resend their callbacks"}
-	command.AddCommand(listJobsCommand(), get, cancel, retryCommand(), redeliver, approvalsCommand(),
+	command.AddCommand(listJobsCommand(), get, cancelCommand(), retryCommand(), redeliver, approvalsCommand(),
 		decideCommand("approve", "Let a held tool call go ahead", true), decideCommand("deny", "Refuse a held tool call", false))
 	return command
 }

@@ -29,7 +29,7 @@ func triggersCommand() *cobra.Command {
 	command.AddCommand(list, requests,
 		onOne("get NAME", "Show a trigger, with its URL", cli.Session.ShowTrigger),
 		onOne("rotate NAME", "Give a trigger a new URL, and print it", cli.Session.RotateTrigger),
-		onOne("delete NAME", "Delete a trigger, and keep its jobs", cli.Session.DeleteTrigger),
+		onOne("delete NAME", "Delete a trigger, and cancel its open jobs", cli.Session.DeleteTrigger),
 	)
 	return command
 }

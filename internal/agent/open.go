@@ -9,7 +9,7 @@ import (
 
 // isItsTool reports whether a tool of the call's name is the one that the call has waited for, if it has.
 func isItsTool(call *core.CallState, t *core.Tool) bool {
-	return t != nil && cmp.Or(call.Kind, t.Kind) == t.Kind && cmp.Or(call.ToolID, t.ID) == t.ID
+	return t != nil && cmp.Or(call.Kind, t.Kind) == t.Kind && cmp.Or(call.ToolID, t.ID) == t.ID && (call.Asked == nil || t.Held(*call.Asked))
 }
 
 // stillOffered reports whether a tool is the one that a call was first sent to, as far as the call can tell.

@@ -101,18 +101,6 @@ func describe(j nightshift.Job) string {
 	return table(rows)
 }
 
-// CancelJob cancels a job, and prints what has become of it.
-func (s Session) CancelJob(ctx context.Context, id string) error {
-	job, err := s.client.CancelJob(ctx, id)
-	if err != nil {
-		return err
-	}
-	if job.Final() && job.Status != nightshift.StatusCancelled {
-		return s.show(job, fmt.Sprintf("Job %s had already %s, and that stands.\n", job.JobID, job.Status))
-	}
-	return s.show(job, fmt.Sprintf("Job %s is %s.\n", job.JobID, job.Status))
-}
-
 // The arguments are printed in full, because a person must decide on them.
 var approvalListing = listing[nightshift.Approval]{
 	heading: "JOB CALL EXPIRES APPROVER TENANT SUBJECT TOOL ARGUMENTS REASON", empty: "No call waits for a decision.",

@@ -65,7 +65,7 @@ func (s Session) RotateTrigger(ctx context.Context, id string) error {
 	return s.show(trigger, trigger.URL+"\n")
 }
 
-// DeleteTrigger removes a trigger. Its jobs stay.
+// DeleteTrigger removes a trigger, and cancels its open jobs.
 func (s Session) DeleteTrigger(ctx context.Context, id string) error {
 	return s.client.DeleteTrigger(ctx, id)
 }

@@ -2,9 +2,12 @@ package console
 
 import (
 	"errors"
+	"slices"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/google/uuid"
 
+	"github.com/nightshift-agents/nightshift/internal/app/jobs"
 	"github.com/nightshift-agents/nightshift/internal/app/view"
 	"github.com/nightshift-agents/nightshift/internal/core"
 )
@@ -33,7 +36,11 @@ func (c *console) jobRows(r *request, f core.JobFilter, p core.Paging) (core.Pag
 
 type jobsView struct {
 	listView[jobRow]
-	Filtered  bool
+	Filtered bool
+	// Cancellable says that the list is filtered, and shows a job that has not ended.
+	Cancellable bool
+	// Filter has the list's parameters, for the form that cancels.
+	Filter    map[string]string
 	Statuses  []core.Status
 	Sources   []core.Source
 	Callbacks []core.CallbackStatus
@@ -56,10 +63,37 @@ func (c *console) jobs(r *request) error {
 		return r.redirect(c.url("job", page.Data[0].ID))
 	}
 	data := jobsView{listView: listOf(r, page), Filtered: err != nil || filter != core.JobFilter{}, Statuses: jobStatuses, Sources: jobSources, Callbacks: callbackStatuses}
+	data.Cancellable = data.Filtered && slices.ContainsFunc(page.Data, func(j jobRow) bool { return !j.Status.Final() })
+	data.Filter = map[string]string{}
+	for name := range r.Form {
+		if value := r.field(name); value != "" && name != "cursor" {
+			data.Filter[name] = value
+		}
+	}
 	for _, w := range windows {
 		data.Ranges = append(data.Ranges, w.Key)
 	}
 	return c.render(r, "jobs", "Jobs", data)
+}
+
+// cancelJobs cancels every open job that matches the list's filter, which the form repeats.
+func (c *console) cancelJobs(r *request) error {
+	filter, err := jobFilter(r)
+	if err != nil {
+		return err
+	}
+	which, cancelled := jobs.CancelRequest{JobFilter: filter}, 0
+	for more := true; more; more = which.Cursor != "" {
+		report, err := c.app.Jobs.CancelAll(r.Context(), r.caller, which)
+		if err != nil {
+			return err
+		}
+		cancelled, which.Cursor = cancelled+len(report.Cancelled), core.OrZero(report.NextCursor)
+	}
+	if cancelled == 0 {
+		return c.done(r, notice{Text: "No open job matched, so nothing was cancelled.", Tone: "warn"})
+	}
+	return c.done(r, notice{Text: "You cancelled " + english.Plural(cancelled, "job", "") + "."})
 }
 
 func jobFilter(r *request) (f core.JobFilter, _ error) {

@@ -16,6 +16,7 @@ func (c *console) table() map[string]route {
 
 		"overview":      {"GET /overview", core.ReadRecords, c.overview},
 		"jobs":          {"GET /jobs", core.ReadJobs, c.jobs},
+		"jobs.cancel":   {"POST /jobs/cancel", core.CancelAll, c.cancelJobs},
 		"job":           {"GET /jobs/{id}", core.ReadRecords, c.job},
 		"job.cancel":    {"POST /jobs/{id}/cancel", core.ControlJobs, c.cancel},
 		"job.redeliver": {"POST /jobs/{id}/redeliver", core.ControlJobs, c.redeliver},

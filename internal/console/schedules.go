@@ -79,7 +79,7 @@ func (c *console) deleteSchedule(r *request) error {
 	if err := c.app.Definitions.DeleteSchedule(r.Context(), r.caller, r.id()); err != nil {
 		return err
 	}
-	return c.doneAt(r, c.url("schedules"), notice{Text: "You deleted the schedule. Its jobs stay."})
+	return c.doneAt(r, c.url("schedules"), notice{Text: "You deleted the schedule. Its open jobs are cancelled."})
 }
 
 func (c *console) pauseSchedule(r *request) error {

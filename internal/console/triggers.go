@@ -74,7 +74,7 @@ func (c *console) deleteTrigger(r *request) error {
 	if err := c.app.Definitions.DeleteTrigger(r.Context(), r.caller, r.id()); err != nil {
 		return err
 	}
-	return c.doneAt(r, c.url("triggers"), notice{Text: "You deleted the trigger. Its URL answers 404, and its jobs stay."})
+	return c.doneAt(r, c.url("triggers"), notice{Text: "You deleted the trigger. Its URL answers 404, and its open jobs are cancelled."})
 }
 
 func (c *console) rotateTrigger(r *request) error {

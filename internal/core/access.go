@@ -31,6 +31,7 @@ const (
 	ReadRecords      Permission = "read_records"
 	RedeliverAll     Permission = "redeliver_all"
 	RetryAll         Permission = "retry_all"
+	CancelAll        Permission = "cancel_all"
 	ResolveCalls     Permission = "resolve_calls"
 	RerunJobs        Permission = "rerun_jobs"
 	ReadDefinitions  Permission = "read_definitions"
@@ -49,6 +50,7 @@ var holders = map[Permission][]Credential{
 	ReadRecords:      {AdminKey, OperatorKey},
 	RedeliverAll:     {AdminKey, OperatorKey},
 	RetryAll:         {AdminKey, OperatorKey},
+	CancelAll:        {AdminKey, OperatorKey},
 	ResolveCalls:     {AdminKey, OperatorKey},
 	RerunJobs:        {AdminKey, OperatorKey},
 	ReadDefinitions:  {AdminKey, OperatorKey, DeployKey},

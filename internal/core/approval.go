@@ -48,6 +48,15 @@ func (t Tool) Hold(call Call, approver Approver, reason string) Step {
 	}
 }
 
+// Held reports whether a request for approval was made for this tool, and not for an earlier one of its name.
+// Releases up to 0.2.0 stored no ToolID, so their requests are judged by whether the tool had its name at the time.
+func (t Tool) Held(asked Step) bool {
+	if asked.ToolID == uuid.Nil {
+		return t.Kind == asked.ToolKind && !t.NamedAt.After(asked.At)
+	}
+	return t.Kind == asked.ToolKind && t.ID == asked.ToolID
+}
+
 // MCPApprovalRule covers all of a server's tools but the exceptions, so a tool that the server adds later is held too.
 type MCPApprovalRule struct {
 	ApprovalRule

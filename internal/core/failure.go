@@ -12,6 +12,7 @@ const (
 	CodeCancelled       FailureCode = "cancelled"
 	CodeInterrupted     FailureCode = "interrupted"
 	CodeSubjectDisabled FailureCode = "subject_disabled"
+	CodeGrantWithdrawn  FailureCode = "grant_withdrawn"
 	CodeToolUnavailable FailureCode = "required_tool_unavailable"
 	CodeToolFailed      FailureCode = "required_tool_failed"
 	CodeAgentMissing    FailureCode = "agent_unavailable"
@@ -48,7 +49,7 @@ func Failf(code FailureCode, format string, args ...any) *Failure {
 
 // Status is the final status of a job that ends this way.
 func (f *Failure) Status() Status {
-	if f.Code == CodeCancelled || f.Code == CodeInterrupted || f.Code == CodeSubjectDisabled {
+	if f.Code == CodeCancelled || f.Code == CodeInterrupted || f.Code == CodeSubjectDisabled || f.Code == CodeGrantWithdrawn {
 		return Cancelled
 	}
 	return Failed

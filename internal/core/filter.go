@@ -12,7 +12,7 @@ type Period struct {
 	Until time.Time `query:"until" json:"until,omitzero" doc:"Made before this time."`
 }
 
-// JobFilter narrows a list of jobs, as its query, and a bulk retry, as its body. In every filter, a zero field matches everything.
+// JobFilter narrows a list of jobs, as its query, and a bulk retry or cancel, as its body. In every filter, a zero field matches everything.
 type JobFilter struct {
 	Status         Status         `query:"status" json:"status,omitempty" enum:"scheduled,queued,running,waiting,completed,failed,cancelled" doc:"Scheduled jobs are listed soonest first."`
 	ErrorCode      FailureCode    `query:"error_code" json:"error_code,omitempty" maxLength:"64" doc:"Such as timeout or model_error."`
@@ -27,10 +27,12 @@ type JobFilter struct {
 	SourceID       uuid.UUID      `query:"source_id" json:"source_id,omitzero" format:"uuid" doc:"A schedule, a trigger, or the job whose reruns or follow-ups to list."`
 	RunBefore      time.Time      `query:"run_before" json:"run_before,omitzero" doc:"Only jobs whose run_at is before this time."`
 	ToolErrors     *bool          `json:"tool_errors,omitempty" nullable:"true" doc:"true: only jobs in which a tool's result was an error. false: only the others."`
-	Query          string         `query:"query" json:"-" maxLength:"200" doc:"Only jobs whose query contains this text, in any case. A page searches at most 10,000 jobs, so follow next_cursor even if it is empty."`
-	ShortID        string         `query:"short_id" json:"-" minLength:"8" maxLength:"8" doc:"Only jobs whose id ends in these 8 characters, which is how the console shows it."`
+	Query          string         `query:"query" json:"query,omitempty" maxLength:"200" doc:"Only jobs whose query contains this text, in any case. A page searches at most 10,000 jobs, so follow next_cursor even if it is empty."`
+	ShortID        string         `query:"short_id" json:"short_id,omitempty" minLength:"8" maxLength:"8" doc:"Only jobs whose id ends in these 8 characters, which is how the console shows it."`
 	// NotRetried leaves out subagents, and the jobs that have been retried.
 	NotRetried bool `json:"-"`
+	// Open leaves out the jobs that have ended.
+	Open bool `json:"-"`
 	Period
 }
 

@@ -67,6 +67,8 @@ type Job struct {
 	AgentVersion *int
 
 	ProjectID uuid.UUID
+	// GrantorID is the schedule or trigger whose run_as the job runs under, if there is one.
+	GrantorID *uuid.UUID
 	// LastSeq is the number of the job's newest step.
 	LastSeq int
 	// RestoredSeq is set on a job that may have done more than its steps show, because the database was restored.
@@ -93,6 +95,7 @@ type JobRef struct {
 func (j Job) Ref() JobRef { return JobRef{ID: j.ID, Project: j.ProjectID, Agent: j.Agent} }
 
 // Plan is what a job runs under. It is fixed when the job is accepted, except that a scheduled job takes its Agent when it is due.
+// A run uses only as much of Grant as the job's Grantor still allows.
 type Plan struct {
 	Agent         Agent        `json:"agent"`
 	Grant         Grant        `json:"grant"`
@@ -104,6 +107,8 @@ type Plan struct {
 	FirstTry uuid.UUID `json:"first_try,omitzero"`
 	// Signed says that a signed event started the job, or the job that it is a subagent or a follow-up of.
 	Signed bool `json:"signed,omitempty"`
+	// RulesVersion is that of the trigger when its event gave the grant.
+	RulesVersion int `json:"rules_version,omitempty"`
 	// Event is that event's body, once a run has read it for the guards.
 	Event Object `json:"-"`
 	// Trace is the W3C traceparent of the request that made the job.

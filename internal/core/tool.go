@@ -52,6 +52,8 @@ type Tool struct {
 	Kind ToolKind
 	// ID is that of the webhook tool, or of the tool's MCP server.
 	ID uuid.UUID
+	// NamedAt is when that was created or last renamed.
+	NamedAt time.Time
 	// StandsFor is the kind that a recorded tool has outside a rerun.
 	StandsFor ToolKind
 	// Repeatable means that the tool is idempotent: a call may be sent again, and the model may repeat it.
@@ -118,6 +120,7 @@ type WebhookTool struct {
 	WebhookToolSpec
 	FailingSince *time.Time `json:"failing_since"`
 	CreatedAt    time.Time  `json:"created_at"`
+	RenamedAt    time.Time  `json:"renamed_at,omitzero"`
 	Secrets      Secrets    `json:"-"`
 }
 
@@ -128,6 +131,7 @@ type MCPServer struct {
 	URL         string          `json:"url"`
 	HeaderNames []string        `json:"header_names"`
 	CreatedAt   time.Time       `json:"created_at"`
+	RenamedAt   time.Time       `json:"renamed_at,omitzero"`
 	Approval    MCPApprovalRule `json:"approval,omitzero"`
 
 	// Tools has the guards of its tools, by the server's own names.

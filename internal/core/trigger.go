@@ -21,6 +21,8 @@ type Trigger struct {
 	// URL is part of the stored form, and always empty. view.OfTrigger builds the real one from Keys.Path.
 	URL       string    `json:"url"`
 	CreatedAt time.Time `json:"created_at"`
+	// RulesVersion rises with each change to the rules that take a subject or a tenant from an event.
+	RulesVersion int `json:"rules_version,omitempty"`
 
 	Keys TriggerKeys `json:"-"`
 }

@@ -71,10 +71,13 @@ func (s *Store) HeldCall(ctx context.Context, job uuid.UUID, callID string) (hel
 	return held, missing(err, "this job has no %s event with that call_id", core.ApprovalAsked)
 }
 
+// awaitsDecision selects the requests for approval that are still open.
+const awaitsDecision = `status IN ('running', 'waiting') AND steps.kind = 'approval.requested'
+	AND NOT EXISTS (SELECT FROM steps a WHERE a.call_id = steps.call_id AND a.kind IN ('approval.decided', 'tool.returned'))`
+
 // Approvals returns a page of the calls that wait for a decision in the jobs that the caller may see.
 func (s *Store) Approvals(ctx context.Context, caller core.Caller, f core.ApprovalFilter, p core.Paging) (core.Page[core.Approval], error) {
-	w := visibleTo(caller).and(`status IN ('running', 'waiting') AND steps.kind = 'approval.requested'
-		AND NOT EXISTS (SELECT FROM steps a WHERE a.call_id = steps.call_id AND a.kind IN ('approval.decided', 'tool.returned'))`)
+	w := visibleTo(caller).and(awaitsDecision)
 	equal(w, "subject", f.Subject)
 	equal(w, "tenant_id", f.TenantID)
 	w.inTreeOf(f.JobID)

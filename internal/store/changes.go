@@ -17,6 +17,8 @@ type Changes struct {
 	Woken []uuid.UUID
 	// Deliveries lists the callbacks and events that need a workflow of their own.
 	Deliveries []core.Delivery
+	// Revoked lists the keys whose streams and polls must end.
+	Revoked []uuid.UUID
 }
 
 func (c *Changes) wake(job uuid.UUID) { c.Woken = append(c.Woken, job) }
@@ -24,5 +26,6 @@ func (c *Changes) wake(job uuid.UUID) { c.Woken = append(c.Woken, job) }
 func (c *Changes) add(more Changes) {
 	c.Accepted, c.Ended = append(c.Accepted, more.Accepted...), append(c.Ended, more.Ended...)
 	c.Started = append(c.Started, more.Started...)
+	c.Revoked = append(c.Revoked, more.Revoked...)
 	c.Woken, c.Deliveries = append(c.Woken, more.Woken...), append(c.Deliveries, more.Deliveries...)
 }

@@ -25,7 +25,7 @@ type Checkpoint struct {
 	Unavailable []core.UnavailableTool
 	// Retrying replaces the job's, so any write without it clears it.
 	Retrying *core.Retrying
-	// CheckedAt is the project's revision under which the calls among Steps were allowed.
+	// CheckedAt is the RunState.Version under which the calls among Steps were allowed.
 	CheckedAt int64
 	// Active is the running time that the job has used.
 	Active time.Duration

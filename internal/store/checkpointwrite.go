@@ -55,7 +55,7 @@ var appendSteps = named(`
 				@unavailable_tools::bytea[], @retrying::bytea[], @cost::text[], @by_model::text[], @tool_errors::int[])
 			c (id, attempt, last_seq, checked_at, steps, active_ms, compacted,
 				model_calls, input_tokens, output_tokens, cached_tokens, estimated, model, unavailable_tools, retrying, cost, by_model, tool_errors)
-		WHERE jobs.id = ANY (@id) AND ` + heldByRun("c.id", "c.attempt", "c.last_seq") + ` AND (c.checked_at < 0 OR c.checked_at = ` + revisionColumn + `)
+		WHERE jobs.id = ANY (@id) AND ` + heldByRun("c.id", "c.attempt", "c.last_seq") + ` AND (c.checked_at < 0 OR c.checked_at = jobs.grant_edits + ` + revisionColumn + `)
 			AND c.id <> ALL (ARRAY(SELECT job FROM unnest(@probe_job::uuid[], @probe::uuid[]) p (job, id) WHERE (SELECT true FROM totals WHERE id = p.id)))
 		RETURNING jobs.id, jobs.history_changed, ` + runStateColumns + `
 	), stored AS (

@@ -46,7 +46,9 @@ type RunState struct {
 	ModelCalls int
 	Tokens     int64
 	// Revision rises when the project's definitions change.
-	Revision        int64
+	Revision int64
+	// GrantEdits rises when the job's schedule or trigger is narrowed or withdrawn.
+	GrantEdits      int64
 	SubjectDisabled bool
 	// FailingTools lists the project's tools whose last call failed.
 	FailingTools []uuid.UUID
@@ -61,12 +63,15 @@ const (
 	runStateColumns = `jobs.last_seq, jobs.model_calls, jobs.input_tokens + jobs.output_tokens, ` + revisionColumn + `,
 		EXISTS (SELECT FROM disabled_subjects d WHERE d.project_id = jobs.project_id AND d.subject = jobs.subject
 			AND (d.tenant_id IS NULL OR d.tenant_id = coalesce(jobs.tenant_id, ''))),
-		ARRAY(SELECT tool_id FROM tool_failures f WHERE f.project_id = jobs.project_id), jobs.watched, jobs.client_until`
+		ARRAY(SELECT tool_id FROM tool_failures f WHERE f.project_id = jobs.project_id), jobs.watched, jobs.client_until, jobs.grant_edits`
 )
 
 func (r *RunState) columns() []any {
-	return []any{&r.LastSeq, &r.ModelCalls, &r.Tokens, &r.Revision, &r.SubjectDisabled, &r.FailingTools, &r.Watched, &r.ClientUntil}
+	return []any{&r.LastSeq, &r.ModelCalls, &r.Tokens, &r.Revision, &r.SubjectDisabled, &r.FailingTools, &r.Watched, &r.ClientUntil, &r.GrantEdits}
 }
+
+// Version rises with every change to what the job may reach.
+func (r *RunState) Version() int64 { return r.Revision + r.GrantEdits }
 
 // history selects the steps of job $1 and its session's earlier turns, from the last compaction on, if worker $2 holds the job.
 // If $2 is null, no worker holds it, and the job's own compactions are ignored, so that the history is the one that it began with.

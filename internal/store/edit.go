@@ -8,6 +8,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
@@ -21,6 +22,13 @@ type Edit struct {
 	writes []func(*pgx.Batch)
 	// checks run under the lock, once the reads are confirmed.
 	checks []func(context.Context, pgx.Tx) error
+
+	// The writes take these away from open jobs.
+	narrowed     []uuid.UUID
+	withdrawn    map[core.Failure][]uuid.UUID
+	removedTools []removedTool
+	// Effects is set once the edit has been stored.
+	Effects Effects
 }
 
 // read is a query that an edit depends on, with a hash of the rows that it returned.
@@ -107,7 +115,10 @@ func (e *Edit) commit(ctx context.Context, tx pgx.Tx) error {
 	for _, write := range e.writes {
 		write(batch)
 	}
-	return tx.SendBatch(ctx, batch).Close()
+	if err := tx.SendBatch(ctx, batch).Close(); err != nil || len(e.writes) == 0 {
+		return err
+	}
+	return e.applyToJobs(ctx, tx)
 }
 
 // run calls each for every row, and returns a hash of them all.

@@ -16,7 +16,7 @@ const jobColumns = `jobs.id, jobs.project_id, jobs.status, jobs.agent, jobs.agen
 	jobs.input_tokens, jobs.output_tokens, jobs.cached_tokens, jobs.estimated, jobs.metadata, jobs.unavailable_tools,
 	jobs.retry_of, jobs.retried_by, jobs.callback_next_at,
 	CASE WHEN jobs.status = 'waiting' THEN jobs.waiting END, jobs.tool_errors, jobs.unknown_calls,
-	jobs.callback_status, jobs.callback_attempts, jobs.last_seq, jobs.restored_seq, jobs.model, jobs.retrying, jobs.cost`
+	jobs.callback_status, jobs.callback_attempts, jobs.last_seq, jobs.restored_seq, jobs.model, jobs.retrying, jobs.cost, ` + grantorColumn
 
 // These are written on status, not finished_at, because that is what the indexes hold.
 const (
@@ -48,7 +48,7 @@ func (s *Store) scanJobAnd(row pgx.Row, more ...any) (j core.Job, err error) {
 		&j.Usage.InputTokens, &j.Usage.OutputTokens, &j.Usage.CachedTokens, &j.Usage.Estimated, s.opened(&j.Metadata), s.opened(&j.UnavailableTools),
 		&j.RetryOf, &j.RetriedBy, &nextAttempt,
 		&j.Waiting, &j.ToolErrors, &j.UnknownCalls,
-		&callback, &attempts, &j.LastSeq, &j.RestoredSeq, &j.Model, s.opened(&j.Retrying), &j.Cost,
+		&callback, &attempts, &j.LastSeq, &j.RestoredSeq, &j.Model, s.opened(&j.Retrying), &j.Cost, &j.GrantorID,
 	}, more...)...)
 	j.AgentType, j.Result, j.Error = core.AgentType(j.Agent), end.Result, end.Error
 	j.Usage.TotalTokens = j.Usage.InputTokens + j.Usage.OutputTokens
@@ -77,6 +77,9 @@ func (s *Store) Jobs(ctx context.Context, caller core.Caller, f core.JobFilter, 
 	equal(w, "error_code", f.ErrorCode)
 	if f.NotRetried {
 		w.and("retried_by IS NULL AND parent_id IS NULL")
+	}
+	if f.Open {
+		w.and(unfinished)
 	}
 	equal(w, "agent", f.Agent)
 	order := []string{"id"}

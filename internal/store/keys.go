@@ -52,8 +52,8 @@ func (s *Store) RenameKey(ctx context.Context, by core.Caller, id uuid.UUID, nam
 }
 
 // RevokeKey deletes a key, unless it is the project's last admin key.
-func (s *Store) RevokeKey(ctx context.Context, by core.Caller, id uuid.UUID) error {
-	return s.audited(ctx, by, "key.revoke", id.String(), func(tx pgx.Tx) error {
+func (s *Store) RevokeKey(ctx context.Context, by core.Caller, id uuid.UUID) (Changes, error) {
+	err := s.audited(ctx, by, "key.revoke", id.String(), func(tx pgx.Tx) error {
 		keys, err := all(ctx, tx, scanID, "SELECT id FROM api_keys WHERE project_id = $1 AND role = $2 ORDER BY id FOR UPDATE", by.ProjectID, core.AdminKey)
 		if err != nil {
 			return err
@@ -64,4 +64,8 @@ func (s *Store) RevokeKey(ctx context.Context, by core.Caller, id uuid.UUID) err
 		_, err = scanKey(tx.QueryRow(ctx, "DELETE FROM api_keys WHERE project_id = $1 AND id = $2 RETURNING "+keyColumns, by.ProjectID, id))
 		return err
 	})
+	if err != nil {
+		return Changes{}, err
+	}
+	return Changes{Revoked: []uuid.UUID{id}}, nil
 }

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -36,7 +37,12 @@ func (l Listing) obstacle(plan core.Plan) string {
 
 // ServerDown reports whether a tool's name is that of an MCP server which did not list its tools.
 func (s Stock) ServerDown(name string) bool {
-	return slices.ContainsFunc(s.MCP, func(l Listing) bool { return l.Err != nil && strings.HasPrefix(name, mcpPrefix(l.Server)) })
+	return slices.ContainsFunc(s.MCP, func(l Listing) bool { return l.Err != nil && NamesServer(name, l.Server) })
+}
+
+// NamesServer reports whether a tool's name is one that an MCP server's tool would get.
+func NamesServer(name string, server core.MCPServer) bool {
+	return strings.HasPrefix(name, mcpPrefix(server))
 }
 
 func mcpPrefix(of core.MCPServer) string { return of.Name + "__" }
@@ -46,6 +52,7 @@ func mcpPrefix(of core.MCPServer) string { return of.Name + "__" }
 func mcpEntry(of *core.MCPServer, listed core.Tool) Entry {
 	e := Entry{Tool: listed, server: of, remote: listed.Name}
 	e.Name, e.Kind, e.ID, e.Guards = mcpPrefix(*of)+listed.Name, core.KindMCP, of.ID, of.Tools[listed.Name]
+	e.NamedAt = cmp.Or(of.RenamedAt, of.CreatedAt)
 	if !slices.Contains(of.Approval.ApprovalExcept, listed.Name) {
 		e.Tool = of.Approval.Apply(e.Tool)
 	}

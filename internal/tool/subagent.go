@@ -69,7 +69,7 @@ func (c Catalog) Delegate(job core.Job, parent core.Plan, call core.Step, timeLe
 		}
 	}
 	entry, _ := c.Find(call.Tool)
-	plan := core.Plan{Agent: *entry.Subagent, Grant: parent.Grant, Parent: &lineage, FirstTry: parent.FirstTry, Signed: parent.Signed, Trace: parent.Trace}
+	plan := core.Plan{Agent: *entry.Subagent, Grant: parent.Grant, Parent: &lineage, FirstTry: parent.FirstTry, Signed: parent.Signed, RulesVersion: parent.RulesVersion, Trace: parent.Trace}
 	plan.Agent.TimeoutSeconds = max(int(min(plan.Agent.Timeout(), timeLeft).Seconds()), 1)
 
 	// The arguments have been checked against withQuery's schema.

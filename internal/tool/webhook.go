@@ -23,7 +23,7 @@ const maxReason = 1000
 
 func webhookEntry(t *core.WebhookTool) Entry {
 	offered := core.Tool{ToolSpec: t.ToolSpec, Kind: core.KindWebhook, Repeatable: t.Idempotent, ResultTimeout: t.ResultTimeout(), MaxConcurrency: t.MaxConcurrency}
-	offered.ID, offered.Guards = t.ID, t.Guards
+	offered.ID, offered.NamedAt, offered.Guards = t.ID, cmp.Or(t.RenamedAt, t.CreatedAt), t.Guards
 	return Entry{Tool: t.Apply(offered), webhook: t}
 }
 

@@ -688,6 +688,11 @@ func (c *Client) ListJobs(ctx context.Context, params ListJobsParams) iter.Seq2[
 	return list[Job](ctx, c, request{method: "GET", route: "/v1/agents/jobs", query: map[string]any{"status": params.Status, "error_code": params.ErrorCode, "agent": params.Agent, "agent_version": params.AgentVersion, "subject": params.Subject, "tenant_id": params.TenantID, "callback_status": params.CallbackStatus, "session_id": params.SessionID, "parent_job_id": params.ParentJobID, "source": params.Source, "source_id": params.SourceID, "run_before": params.RunBefore, "query": params.Query, "short_id": params.ShortID, "since": params.Since, "until": params.Until, "tool_errors": params.ToolErrors, "limit": params.PageSize}, repeatable: true})
 }
 
+// CancelJobs calls POST /v1/agents/jobs/cancel. Cancel many jobs.
+func (c *Client) CancelJobs(ctx context.Context, body CancelRequest) (CancelReport, error) {
+	return call[CancelReport](ctx, c, request{method: "POST", route: "/v1/agents/jobs/cancel", body: body})
+}
+
 // RetryJobs calls POST /v1/agents/jobs/retry. Retry many failed jobs.
 func (c *Client) RetryJobs(ctx context.Context, body RetryRequest) (RetryReport, error) {
 	return call[RetryReport](ctx, c, request{method: "POST", route: "/v1/agents/jobs/retry", body: body})

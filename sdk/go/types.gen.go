@@ -237,6 +237,60 @@ type CallbackState struct {
 	Status string `json:"status"`
 }
 
+// CancelReport is the API's object of that name.
+type CancelReport struct {
+	// The ids of the jobs that it cancelled.
+	Cancelled []string `json:"cancelled"`
+	// Set if more jobs may match: send the request again with it as cursor.
+	NextCursor *string `json:"next_cursor"`
+	// The jobs that had ended, or do not exist.
+	Skipped []SkippedJob `json:"skipped"`
+}
+
+// CancelRequest is the API's object of that name.
+type CancelRequest struct {
+	// The agent's name.
+	Agent string `json:"agent,omitzero"`
+	// Each agent counts its own versions, so send agent too.
+	AgentVersion int `json:"agent_version,omitzero"`
+	// Only the jobs whose callback has this status. Values: pending, delivered, failed.
+	CallbackStatus string `json:"callback_status,omitzero"`
+	// The next_cursor of the answer before.
+	Cursor string `json:"cursor,omitzero"`
+	// Such as timeout or model_error.
+	ErrorCode string `json:"error_code,omitzero"`
+	// The jobs to cancel. Without it, at least one filter is required, and the filters select among the jobs that have not ended.
+	JobIDs []string `json:"job_ids,omitzero"`
+	// How many of the jobs that match to take, in the order of the list. Default 1,000.
+	Limit int `json:"limit,omitzero"`
+	// The job that called this one as a subagent.
+	ParentJobID string `json:"parent_job_id,omitzero"`
+	// Only jobs whose query contains this text, in any case. A page searches at most 10,000 jobs, so follow next_cursor even if it is empty.
+	Query string `json:"query,omitzero"`
+	// Only jobs whose run_at is before this time.
+	RunBefore time.Time `json:"run_before,omitzero"`
+	// The conversation. Submit with it to add a turn.
+	SessionID string `json:"session_id,omitzero"`
+	// Only jobs whose id ends in these 8 characters, which is how the console shows it.
+	ShortID string `json:"short_id,omitzero"`
+	// Made at or after this time.
+	Since time.Time `json:"since,omitzero"`
+	// What started the job. Reruns are listed only if this, source_id or session_id selects them. Values: api, schedule, trigger, subagent, rerun, follow_up.
+	Source string `json:"source,omitzero"`
+	// A schedule, a trigger, or the job whose reruns or follow-ups to list.
+	SourceID string `json:"source_id,omitzero"`
+	// Scheduled jobs are listed soonest first. Values: scheduled, queued, running, waiting, completed, failed, cancelled.
+	Status string `json:"status,omitzero"`
+	// The end-user, by your own id.
+	Subject string `json:"subject,omitzero"`
+	// The end-user's organisation. The same subject in two tenants is two people.
+	TenantID string `json:"tenant_id,omitzero"`
+	// true: only jobs in which a tool's result was an error. false: only the others.
+	ToolErrors *bool `json:"tool_errors,omitzero"`
+	// Made before this time.
+	Until time.Time `json:"until,omitzero"`
+}
+
 // Code is the API's object of that name.
 type Code struct {
 	// False for a category heading, a modifier, or a code that was terminated or deleted.
@@ -1465,10 +1519,14 @@ type RetryRequest struct {
 	Limit int `json:"limit,omitzero"`
 	// The job that called this one as a subagent.
 	ParentJobID string `json:"parent_job_id,omitzero"`
+	// Only jobs whose query contains this text, in any case. A page searches at most 10,000 jobs, so follow next_cursor even if it is empty.
+	Query string `json:"query,omitzero"`
 	// Only jobs whose run_at is before this time.
 	RunBefore time.Time `json:"run_before,omitzero"`
 	// The conversation. Submit with it to add a turn.
 	SessionID string `json:"session_id,omitzero"`
+	// Only jobs whose id ends in these 8 characters, which is how the console shows it.
+	ShortID string `json:"short_id,omitzero"`
 	// Made at or after this time.
 	Since time.Time `json:"since,omitzero"`
 	// What started the job. Reruns are listed only if this, source_id or session_id selects them. Values: api, schedule, trigger, subagent, rerun, follow_up.
@@ -1705,7 +1763,7 @@ type SettingsDefinition struct {
 type SkippedJob struct {
 	// The job that was selected.
 	JobID string `json:"job_id"`
-	// What retrying it alone would have been refused with.
+	// Why it was left as it was.
 	Reason string `json:"reason"`
 }
 

@@ -67,13 +67,16 @@ sections:
         description: A token gets only the jobs that its subject started, and those that were made visible to it. `status=scheduled` lists upcoming runs.
       - id: cancelJob
         description: Ends the job at once, even with no worker running. A tool call in flight is broken off. A job that has ended stays as it is.
+      - id: cancelJobs
+        description: Send either `job_ids`, or at least one of the list's filters. Answers which jobs were cancelled, and a `next_cursor` if more may match.
+        request: '{"source": "trigger", "status": "scheduled"}'
       - id: retryJob
         description: >-
           Answers a new job, with `retry_of`, that is the next turn of the same session. It runs under the failed job's grant, on the
           agent's current definition, and repeats no call that succeeded or has an unknown outcome. Asking again answers the same job.
         errors:
           403: The subject is disabled, or the token's grant does not cover the job's.
-          409: The job has not failed or is a subagent, its agent is gone, its session has a later turn, or its schedule has a run open.
+          409: The job has not failed or is a subagent, its agent is gone, its session has a later turn, its schedule has a run open, or its grant has been withdrawn.
       - id: retryJobs
         description: Use it after a provider's outage. Send either `job_ids`, or `since` with any other filters. Answers which jobs were retried, and why the others were not.
         request: '{"since": "2027-01-01T00:00:00Z", "error_code": "timeout"}'
@@ -310,7 +313,7 @@ sections:
         description: The change applies from the next run.
         request: '{"cron": "30 6 * * *"}'
       - id: deleteSchedule
-        description: Its jobs stay, and one that is running goes on.
+        description: Its open run and the follow-ups of its runs are cancelled as `grant_withdrawn`. Jobs that have ended stay.
       - id: listNextRuns
         description: A paused schedule has none.
       - id: runSchedule
@@ -345,7 +348,7 @@ sections:
         description: Its URL, its kind of signature and its secret stay as they are.
         request: '{"rate_limit_per_minute": 600}'
       - id: deleteTrigger
-        description: Its URL answers 404 from then on. Its jobs stay.
+        description: Its URL answers 404 from then on. Its held events, open runs and their follow-ups are cancelled as `grant_withdrawn`. Jobs that have ended stay.
       - id: rotateTrigger
         description: The old URL answers 404 at once. The secret stays.
       - id: listTriggerRequests

@@ -71,7 +71,7 @@ func (s *Service) UpdateKey(ctx context.Context, caller core.Caller, id uuid.UUI
 	return s.Store.RenameKey(ctx, caller, id, name.Name)
 }
 
-// RevokeKey stops a key at once. Tokens that it minted stay valid until they expire.
+// RevokeKey stops a key at once, with its open streams and polls. Tokens that it minted stay valid until they expire.
 func (s *Service) RevokeKey(ctx context.Context, caller core.Caller, id uuid.UUID) error {
-	return s.Store.RevokeKey(ctx, caller, id)
+	return s.Announcer.Result(s.Store.RevokeKey(ctx, caller, id))
 }

@@ -55,7 +55,7 @@ func (s *Service) decide(ctx context.Context, caller core.Caller, job core.Job, 
 		return outcome, err
 	}
 	current, found := tool.Decide(held.Plan, stock).Find(held.Asked.Tool)
-	found = found && current.Kind == held.Asked.ToolKind && cmp.Or(held.Asked.ToolID, current.ID) == current.ID
+	found = found && current.Held(held.Asked)
 	approval := job.Approval(held.Asked)
 	// A tool that has been handed to the project since the call was held is no longer the subject's to decide.
 	if current.ApprovalWindow > 0 && current.Approver != core.SubjectApproves {

@@ -123,7 +123,11 @@ func (s *section[D, T]) checkReferences(ctx context.Context, c *change[D, T]) er
 // save queues the section's writes. A file leaves no trace where it changes nothing, while a request for one definition is always audited.
 func (s *section[D, T]) save() {
 	for _, c := range s.changes {
-		switch edit := s.draft.edit; {
+		edit := s.draft.edit
+		if s.withdraw != nil && c.before != nil {
+			s.withdraw(edit, s.idOf(*c.before), *c.before, c.after)
+		}
+		switch {
 		case c.after == nil:
 			s.rows.Remove(edit, *c.before)
 			s.rows.Audit(edit, *c.before, c.verb)

@@ -113,6 +113,9 @@ func (s *Service) edit(ctx context.Context, caller core.Caller, propose, review 
 		}
 		return nil
 	})
+	if err == nil && d.edit.Effects.Any() {
+		s.Jobs.AfterEdit(ctx, caller.ProjectID, d.edit.Effects)
+	}
 	return d, err
 }
 

@@ -31,6 +31,8 @@ type kind[D, T any] struct {
 	set func(s *Service, ctx context.Context, caller core.Caller, target *T, def D) error
 	// references, if set, checks a change against the definitions that the whole draft would leave.
 	references func(ctx context.Context, d *draft, before, after *T) error
+	// withdraw, if set, takes from open jobs what a change takes from a stored one. after is nil for a deletion.
+	withdraw func(edit *store.Edit, id uuid.UUID, before T, after *T)
 	// version, if set, returns the number that rises with each change to a stored one.
 	version func(T) int
 	// secret, if set, points to the secret that is generated for a new one that brings none.

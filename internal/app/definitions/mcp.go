@@ -33,6 +33,7 @@ func mcpKind() kind[spec.MCPServerDefinition, core.MCPServer] {
 			return spec.MCPServerDefinition{MCPServerSpec: spec.MCPServerSpec{Name: m.Name, URL: m.URL, Headers: m.Headers, MCPApprovalRule: m.Approval, Tools: m.Tools}}
 		},
 		set:        (*Service).setMCPServer,
+		withdraw:   withdrawServer,
 		references: serverReferences,
 	}
 }
@@ -46,6 +47,7 @@ func (s *Service) setMCPServer(ctx context.Context, _ core.Caller, target *core.
 	if def.URL == "" || def.URL != target.URL {
 		mistakes = append(mistakes, s.Webhooks.CheckField(ctx, "url", def.URL))
 	}
+	noteRenaming(&target.RenamedAt, target.Name, def.Name)
 	target.Name, target.URL, target.Headers, target.Approval, target.Tools = def.Name, def.URL, headers, def.MCPApprovalRule, def.Tools
 	target.HeaderNames = append([]string{}, slices.Sorted(maps.Keys(headers))...)
 	return errors.Join(append(mistakes, CheckServerRules(target))...)

@@ -31,6 +31,7 @@ func scheduleKind() kind[spec.ScheduleDefinition, core.Schedule] {
 			return spec.ScheduleDefinition{ScheduleSpec: s.ScheduleSpec, Paused: &s.Paused}
 		},
 		set:        (*Service).setSchedule,
+		withdraw:   withdrawGrant[core.Schedule],
 		references: templateReferences(func(s core.Schedule) core.JobTemplate { return s.JobTemplate }),
 	}
 }
@@ -94,7 +95,7 @@ func (s *Service) setPaused(ctx context.Context, caller core.Caller, id uuid.UUI
 	})
 }
 
-// DeleteSchedule removes a schedule. Its jobs stay.
+// DeleteSchedule removes a schedule, and cancels the open jobs that run under it.
 func (s *Service) DeleteSchedule(ctx context.Context, caller core.Caller, id uuid.UUID) error {
 	_, err := editOne(ctx, s, caller, func(d *draft) (*scheduleChange, error) { return d.schedules.remove(ctx, id.String()) })
 	return err

@@ -35,6 +35,7 @@ func toolKind() kind[spec.ToolDefinition, core.WebhookTool] {
 			return spec.ToolDefinition{WebhookToolSpec: t.WebhookToolSpec, Secret: currentSecret(t.Secrets)}
 		},
 		set:        (*Service).setTool,
+		withdraw:   withdrawTool,
 		references: toolReferences,
 		secret:     func(def *spec.ToolDefinition) *string { return &def.Secret },
 	}
@@ -53,6 +54,7 @@ func (s *Service) setTool(ctx context.Context, caller core.Caller, target *core.
 	if def.URL == "" || def.URL != target.URL {
 		mistakes = append(mistakes, s.Webhooks.CheckField(ctx, "url", def.URL))
 	}
+	noteRenaming(&target.RenamedAt, target.Name, def.Name)
 	target.WebhookToolSpec = withToolDefaults(def.WebhookToolSpec)
 	return errors.Join(append(mistakes,
 		checkAsync(target.WebhookToolSpec),

@@ -41,6 +41,7 @@ func triggerKind() kind[spec.TriggerRequest, core.Trigger] {
 			return spec.TriggerRequest{TriggerSpec: t.TriggerSpec, Signature: t.Signature, Secret: t.Keys.Secret}
 		},
 		set:        (*Service).setTrigger,
+		withdraw:   withdrawGrant[core.Trigger],
 		references: templateReferences(func(t core.Trigger) core.JobTemplate { return triggers.SampleTemplate(t.TriggerSpec) }),
 		secret:     func(def *spec.TriggerRequest) *string { return &def.Secret },
 	}
@@ -49,6 +50,9 @@ func triggerKind() kind[spec.TriggerRequest, core.Trigger] {
 func (s *Service) setTrigger(ctx context.Context, _ core.Caller, target *core.Trigger, def spec.TriggerRequest) error {
 	before := target.TriggerSpec
 	target.TriggerSpec = def.TriggerSpec
+	if def.SubjectFrom != before.SubjectFrom || def.SubjectPrefix != before.SubjectPrefix || def.TenantFrom != before.TenantFrom {
+		target.RulesVersion++
+	}
 	err := errors.Join(setSender(target, cmp.Or(def.Signature, defaultSignature), def.Secret), keepCallbackSecret(&target.JobTemplate, before.CallbackSecret))
 	return errors.Join(err, s.checkTrigger(ctx, before, target.Signature, &target.TriggerSpec))
 }
@@ -106,7 +110,7 @@ func (s *Service) RotateTrigger(ctx context.Context, caller core.Caller, id uuid
 	return rotated.Trigger, err
 }
 
-// DeleteTrigger removes a trigger. Its jobs stay.
+// DeleteTrigger removes a trigger, and cancels the open jobs that run under it.
 func (s *Service) DeleteTrigger(ctx context.Context, caller core.Caller, id uuid.UUID) error {
 	_, err := editOne(ctx, s, caller, func(d *draft) (*triggerChange, error) { return d.triggers.remove(ctx, id.String()) })
 	return err

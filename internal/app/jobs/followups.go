@@ -23,7 +23,7 @@ func (s *Service) ScheduleFollowUp(ctx context.Context, originID uuid.UUID, call
 	}
 	n := core.NewJob{
 		ID: core.NewID(), ProjectID: origin.ProjectID, SessionID: origin.SessionID, Source: core.FromFollowUp, SourceID: &origin.ID, ScheduledBy: origin.ID,
-		Plan:    core.Plan{Agent: origin.Plan.Agent, Grant: origin.Plan.Grant, RequiredTools: origin.Plan.RequiredTools, Signed: origin.Plan.Signed},
+		Plan:    core.Plan{Agent: origin.Plan.Agent, Grant: origin.Plan.Grant, RequiredTools: origin.Plan.RequiredTools, Signed: origin.Plan.Signed, RulesVersion: origin.Plan.RulesVersion},
 		Request: request, Visibility: origin.Visibility, Metadata: origin.Metadata, Callback: origin.Target,
 		Receipts: []core.Receipt{receipt}, MayBeRepeat: origin.Restored(),
 	}

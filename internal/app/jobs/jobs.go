@@ -65,13 +65,15 @@ func (s *Service) Act(ctx context.Context, caller core.Caller, id uuid.UUID, act
 // ErrNotOwn refuses a token's action on a run that the project has only made visible to it.
 var ErrNotOwn = core.Errorf(core.Forbidden, "the project started this job, so a token cannot change it: use a project key")
 
+var cancelled = core.Failf(core.CodeCancelled, "the job was cancelled")
+
 // Cancel ends a job and its subagents at once. A job that has ended stays as it is.
 func (s *Service) Cancel(ctx context.Context, caller core.Caller, id uuid.UUID) (view.Job, error) {
 	return s.Act(ctx, caller, id, func(job core.Job) error {
 		if !caller.Started(job) {
 			return ErrNotOwn
 		}
-		return s.Announcer.Result(s.Store.End(ctx, id, core.Failf(core.CodeCancelled, "the job was cancelled")))
+		return s.Announcer.Result(s.Store.End(ctx, id, cancelled))
 	})
 }
 

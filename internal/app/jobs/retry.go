@@ -41,6 +41,9 @@ func (s *Service) retry(ctx context.Context, caller core.Caller, job core.Job) (
 			return core.Job{}, core.Errorf(core.Forbidden, "a retry runs under the job's own grant, and this token's %s does not cover that: mint one that does", field)
 		}
 	}
+	if err := s.checkNotWithdrawn(ctx, job, failed.Plan); err != nil {
+		return core.Job{}, err
+	}
 	subject, err := s.Store.EnabledSubject(ctx, job.ProjectID, failed.Plan.Grant)
 	if err != nil {
 		return core.Job{}, err
@@ -86,7 +89,7 @@ func (s *Service) newRetry(ctx context.Context, revision int64, job core.Job, fa
 	if err != nil {
 		return n, err
 	}
-	n.Plan.FirstTry = failed.Plan.OriginOf(job).FirstTry
+	n.Plan.FirstTry, n.Plan.RulesVersion = failed.Plan.OriginOf(job).FirstTry, failed.Plan.RulesVersion
 	for _, steps := range failed.Subagents {
 		replies, _ := core.PastReplies(steps, true)
 		request.Past = append(request.Past, replies...)

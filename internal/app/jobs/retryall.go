@@ -32,20 +32,14 @@ type RetriedJob struct {
 	RetriedBy uuid.UUID `json:"retried_by" format:"uuid" doc:"The job that carries it on."`
 }
 
-// SkippedJob is a job that a bulk retry left as it was.
-type SkippedJob struct {
-	JobID  uuid.UUID `json:"job_id" format:"uuid" doc:"The job that was selected."`
-	Reason string    `json:"reason" doc:"What retrying it alone would have been refused with."`
-}
-
 // RetryAll retries each job that a request selects. If it is cut short, the same request finishes the work.
 func (s *Service) RetryAll(ctx context.Context, caller core.Caller, r RetryRequest) (RetryReport, error) {
-	ids, next, err := s.jobsToRetry(ctx, caller, r)
-	report := RetryReport{Retried: []RetriedJob{}, Skipped: []SkippedJob{}, NextCursor: next}
+	page, err := s.selected(ctx, caller, selection{r.JobIDs, r.JobFilter, core.Paging{Limit: r.Limit, Cursor: r.Cursor}}, onlyRetriable)
+	report := RetryReport{Retried: []RetriedJob{}, Skipped: []SkippedJob{}, NextCursor: page.NextCursor}
 	if err != nil {
 		return report, err
 	}
-	for _, id := range ids {
+	for _, id := range page.Data {
 		switch retry, err := s.Retry(ctx, caller, id); {
 		case err == nil:
 			report.Retried = append(report.Retried, RetriedJob{JobID: id, RetriedBy: retry.ID})
@@ -58,18 +52,14 @@ func (s *Service) RetryAll(ctx context.Context, caller core.Caller, r RetryReque
 	return report, nil
 }
 
-func (s *Service) jobsToRetry(ctx context.Context, caller core.Caller, r RetryRequest) (ids []uuid.UUID, next *string, err error) {
-	switch byID := len(r.JobIDs) > 0; {
-	case byID && (r.JobFilter != core.JobFilter{} || r.Limit != 0 || r.Cursor != ""):
-		return nil, nil, core.Invalidf("job_ids", "cannot be combined with filters: send one or the other")
-	case byID:
-		return r.JobIDs, nil, nil
-	case r.Since.IsZero():
-		return nil, nil, core.Invalidf("since", "is required without job_ids, so that no old job is run by mistake: give the time at which the outage began")
-	case r.Status != "" && r.Status != core.Failed:
-		return nil, nil, core.Invalidf("status", "must be failed or left out: no other job can be retried")
+func onlyRetriable(which *selection) error {
+	f := &which.filter
+	switch {
+	case f.Since.IsZero():
+		return core.Invalidf("since", "is required without job_ids, so that no old job is run by mistake: give the time at which the outage began")
+	case f.Status != "" && f.Status != core.Failed:
+		return core.Invalidf("status", "must be failed or left out: no other job can be retried")
 	}
-	r.Status, r.NotRetried = core.Failed, true
-	page, err := s.Store.Jobs(ctx, caller, r.JobFilter, core.Paging{Limit: cmp.Or(r.Limit, defaultRetries), Cursor: r.Cursor})
-	return core.MapPage(page, func(job core.Job) uuid.UUID { return job.ID }).Data, page.NextCursor, err
+	f.Status, f.NotRetried, which.paging.Limit = core.Failed, true, cmp.Or(which.paging.Limit, defaultRetries)
+	return nil
 }

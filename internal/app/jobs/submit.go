@@ -139,7 +139,11 @@ func (s *Service) Accept(ctx context.Context, n core.NewJob) (core.Job, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
 	defer cancel()
 	job, changes, err := s.Store.CreateJob(ctx, n)
-	return job, s.Announcer.Result(changes, err)
+	s.Announcer.Announce(changes)
+	if len(changes.Accepted) > 0 && job.Status == core.Scheduled {
+		s.endIfWithdrawn(ctx, job, n.Plan)
+	}
+	return job, err
 }
 
 // canonical writes JSON with sorted keys, so that a retry which orders them differently is the same body.

@@ -17,8 +17,13 @@ const pollInterval = 10 * time.Second
 
 // AwaitJob reads a job as a poll does, but first waits up to wait for it to end or to start waiting.
 func (s *Service) AwaitJob(ctx context.Context, caller core.Caller, id uuid.UUID, wait time.Duration) (view.Job, error) {
+	if wait <= 0 {
+		return s.Jobs.Get(ctx, caller, id)
+	}
 	notices := s.Bus.Subscribe(id)
 	defer notices.Close()
+	key, stop := s.untilRevoked(caller)
+	defer stop()
 	deadline := time.Now().Add(wait)
 	for {
 		job, err := s.Jobs.Get(ctx, caller, id)
@@ -32,6 +37,8 @@ func (s *Service) AwaitJob(ctx context.Context, caller core.Caller, id uuid.UUID
 				changed = slices.ContainsFunc(notices.Take(), func(n bus.Notice) bool { return n.Kind == bus.Changed })
 			case <-timeout:
 				changed = true
+			case <-key.Done():
+				return view.Job{}, errRevoked
 			case <-s.closing:
 				return job, nil
 			case <-ctx.Done():

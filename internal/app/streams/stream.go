@@ -27,6 +27,9 @@ type Stream struct {
 	caller  core.Caller
 	notices *bus.Subscription
 	pending []bus.Notice
+	// key ends when the caller's key is revoked.
+	key             context.Context
+	stopWatchingKey func()
 	// sent is the number of the last step that the reader has been given, and stored of the last that is known to exist.
 	sent, stored int
 	final        *view.Job
@@ -50,6 +53,7 @@ func (s *Service) SubmitAndFollow(ctx context.Context, caller core.Caller, agent
 		return s.Follow(ctx, caller, job.ID, 0)
 	}
 	stream := &Stream{Job: view.OfJob(caller, job), service: s, caller: caller, notices: notices, stored: job.LastSeq, awaitsAnswer: true}
+	stream.key, stream.stopWatchingKey = s.untilRevoked(caller)
 	if len(sub.ClientTools) > 0 {
 		stream.isClient = true
 		s.presence.add(id, 1)
@@ -70,6 +74,7 @@ func (s *Service) Follow(ctx context.Context, caller core.Caller, id uuid.UUID, 
 		Job: view.OfJob(caller, job), service: s, caller: caller, notices: s.Bus.Subscribe(id),
 		sent: after, pending: []bus.Notice{{Kind: bus.Changed}}, awaitsAnswer: caller.Token != nil && caller.Started(job),
 	}
+	stream.key, stream.stopWatchingKey = s.untilRevoked(caller)
 	hasClientTools, err := s.Store.Watch(ctx, id)
 	s.Bus.Publish(bus.Notice{Job: id, Kind: bus.Watched})
 	// A project key that watches an end-user's job, as the console does, is not that job's client. Nor is a token that
@@ -88,11 +93,13 @@ func (s *Service) Follow(ctx context.Context, caller core.Caller, id uuid.UUID, 
 }
 
 // Next waits for events. It returns an empty list after pollInterval without any, so that the caller can send a
-// keep-alive. It returns io.EOF after job.finished, or when the server is stopping.
+// keep-alive. It returns io.EOF after job.finished, when the caller's key has been revoked, or when the server is stopping.
 func (st *Stream) Next(ctx context.Context) ([]core.Event, error) {
 	quiet := time.After(pollInterval)
 	for {
 		switch {
+		case st.key.Err() != nil:
+			return nil, io.EOF
 		case st.sent < st.stored:
 			if events, err := st.read(ctx); len(events) > 0 || err != nil {
 				return events, err
@@ -113,6 +120,7 @@ func (st *Stream) Next(ctx context.Context) ([]core.Event, error) {
 			case <-quiet:
 				st.pending = []bus.Notice{{Kind: bus.Changed}}
 				return nil, nil
+			case <-st.key.Done():
 			case <-st.service.closing:
 				return nil, io.EOF
 			case <-ctx.Done():
@@ -171,6 +179,7 @@ func (st *Stream) handleNotice(ctx context.Context) ([]core.Event, error) {
 // Close ends the stream, and leaves the job running. If the reader was the job's client, its client tools are withdrawn.
 func (st *Stream) Close() {
 	st.notices.Close()
+	st.stopWatchingKey()
 	if !st.isClient || st.service.presence.add(st.Job.ID, -1) > 0 || st.final != nil {
 		return
 	}

@@ -141,7 +141,7 @@ func (s *Service) startEvent(ctx context.Context, project uuid.UUID, t core.Trig
 	}
 	started.Outcome, started.JobID, started.RunAt = core.InboundStarted, &n.ID, core.NonZero(n.RunAt)
 	n.Source, n.SourceID, n.Request.Untrusted, n.Inbound = core.FromTrigger, &t.ID, event.Text(), &started
-	n.Request.SignedBytes, n.Plan.Signed = event.SignedBytes(), event.SignedBytes() > 0
+	n.Request.SignedBytes, n.Plan.Signed, n.Plan.RulesVersion = event.SignedBytes(), event.SignedBytes() > 0, t.RulesVersion
 	setOrigin(&n)
 	switch job, err := s.Jobs.Accept(ctx, n); {
 	case err != nil:

@@ -61,6 +61,9 @@ func (a *Announcer) Announce(changes store.Changes) {
 			a.workflows.Wake(job)
 		}
 	}
+	for _, key := range changes.Revoked {
+		a.bus.Publish(bus.Notice{Job: key, Kind: bus.Changed})
+	}
 	for _, delivery := range changes.Deliveries {
 		a.workflows.Deliver(delivery)
 	}

@@ -21,7 +21,7 @@ const maxStalls = 20
 // job is one run of one job. It is the agent loop's Journal and Toolbox.
 type job struct {
 	*Runner
-	// claimed is the job as the run found it, and plan what it runs under. Neither changes.
+	// claimed is the job as the run found it, and plan what it runs under. Only the plan's grant changes: see readGrant.
 	claimed core.Job
 	plan    core.Plan
 	request core.Request
@@ -37,10 +37,12 @@ type job struct {
 
 	// state is what the last write or read returned.
 	state store.RunState
+	// grantEdits is the state's GrantEdits when the grant was last read.
+	grantEdits int64
 	// spent is what the stored steps took from each model.
 	spent   core.Spending
 	catalog tool.Catalog
-	// stock is what catalog was decided from, at the project's revision checkedAt, and tools is the catalog as the loop sees it.
+	// stock is what catalog was decided from, at the state's version checkedAt, and tools is the catalog as the loop sees it.
 	stock     tool.Stock
 	checkedAt int64
 	tools     []core.Tool

@@ -22,17 +22,22 @@ func (j *job) Tools(ctx context.Context) ([]core.Tool, error) {
 		}
 		j.state = state
 	}
+	if j.grantEdits != j.state.GrantEdits {
+		if err := j.readGrant(ctx); err != nil {
+			return nil, err
+		}
+	}
 	stock, err := j.Definitions.Stock(ctx, j.claimed.ProjectID, j.state.Revision, j.plan.Shown(), time.Now().Before(j.ClientUntil()))
 	if err != nil {
 		return nil, err
 	}
-	if j.tools != nil && j.checkedAt == j.state.Revision && stock.SameConnections(j.stock) {
+	if j.tools != nil && j.checkedAt == j.state.Version() && stock.SameConnections(j.stock) {
 		return j.tools, nil
 	}
 	if err := j.readEvent(ctx, stock); err != nil {
 		return nil, err
 	}
-	j.stock, j.checkedAt, j.catalog = stock, j.state.Revision, j.decide(stock)
+	j.stock, j.checkedAt, j.catalog = stock, j.state.Version(), j.decide(stock)
 	j.catalog.OfferAttachments(j.attachments)
 	j.noteUnavailable(j.catalog.Unavailable)
 	j.tools = make([]core.Tool, len(j.catalog.Entries))
@@ -103,6 +108,8 @@ func (j *job) reload(ctx context.Context) (tool.Catalog, error) {
 		return tool.Catalog{}, err
 	} else if state.SubjectDisabled {
 		return tool.Catalog{}, core.SubjectDisabled
+	} else if state.GrantEdits != j.grantEdits {
+		return tool.Catalog{}, core.ErrStale
 	}
 	stock, err := j.Definitions.Stock(ctx, j.claimed.ProjectID, state.Revision, j.plan, false)
 	if err != nil {

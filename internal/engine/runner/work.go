@@ -52,6 +52,9 @@ func (j *job) work(ctx context.Context, history []core.Step) (agent.Outcome, err
 
 // admit returns a *core.Failure if the job must not run at all.
 func (j *job) admit(ctx context.Context) error {
+	if err := j.readGrant(ctx); err != nil {
+		return err
+	}
 	switch {
 	case j.state.SubjectDisabled:
 		return core.SubjectDisabled

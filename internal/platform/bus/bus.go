@@ -30,7 +30,7 @@ const (
 	Left
 )
 
-// Notice is news about one job.
+// Notice is news about one job. A revoked key is announced as Changed, with its id in place of a job's.
 type Notice struct {
 	Job  uuid.UUID `json:"j"`
 	Kind Kind      `json:"k,omitempty"`

@@ -355,6 +355,8 @@ export declare class Operations {
         /** Default 50. */
         page_size?: number;
     }): AsyncGenerator<Schemas["Job"], void>;
+    /** Cancel many jobs. */
+    cancelJobs(body?: Schemas["CancelRequest"], options?: Abortable): Promise<Schemas["CancelReport"]>;
     /** Retry many failed jobs. */
     retryJobs(body?: Schemas["RetryRequest"], options?: Abortable): Promise<Schemas["RetryReport"]>;
     /** Delete a job that has ended. */

@@ -330,6 +330,10 @@ export class Operations {
     listJobs(options = {}) {
         return this.transport.items("GET", `/v1/agents/jobs`, { query: { status: options.status, error_code: options.error_code, agent: options.agent, agent_version: options.agent_version, subject: options.subject, tenant_id: options.tenant_id, callback_status: options.callback_status, session_id: options.session_id, parent_job_id: options.parent_job_id, source: options.source, source_id: options.source_id, run_before: options.run_before, query: options.query, short_id: options.short_id, since: options.since, until: options.until, tool_errors: options.tool_errors, limit: options.page_size }, signal: options.signal });
     }
+    /** Cancel many jobs. */
+    async cancelJobs(body = {}, options = {}) {
+        return this.transport.json("POST", `/v1/agents/jobs/cancel`, { body, repeatable: false, signal: options.signal });
+    }
     /** Retry many failed jobs. */
     async retryJobs(body = {}, options = {}) {
         return this.transport.json("POST", `/v1/agents/jobs/retry`, { body, repeatable: false, signal: options.signal });

@@ -511,7 +511,7 @@ export interface paths {
         post?: never;
         /**
          * Delete a schedule
-         * @description Its jobs stay, and one that is running goes on.
+         * @description Its open run and the follow-ups of its runs are cancelled as `grant_withdrawn`. Jobs that have ended stay.
          *
          *     Needs an admin key.
          */
@@ -783,7 +783,7 @@ export interface paths {
         post?: never;
         /**
          * Delete a trigger
-         * @description Its URL answers 404 from then on. Its jobs stay.
+         * @description Its URL answers 404 from then on. Its held events, open runs and their follow-ups are cancelled as `grant_withdrawn`. Jobs that have ended stay.
          *
          *     Needs an admin key.
          */
@@ -1337,6 +1337,28 @@ export interface paths {
         get: operations["listJobs"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agents/jobs/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel many jobs
+         * @description Send either `job_ids`, or at least one of the list's filters. Answers which jobs were cancelled, and a `next_cursor` if more may match.
+         *
+         *     Needs an admin key or an operator key.
+         */
+        post: operations["cancelJobs"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2476,6 +2498,103 @@ export interface components {
              * @enum {string}
              */
             status: "pending" | "delivered" | "failed";
+        };
+        CancelReport: {
+            /** @description The ids of the jobs that it cancelled. */
+            cancelled: string[];
+            /** @description Set if more jobs may match: send the request again with it as cursor. */
+            next_cursor: string | null;
+            /** @description The jobs that had ended, or do not exist. */
+            skipped: components["schemas"]["SkippedJob"][];
+        };
+        CancelRequest: {
+            /**
+             * @description The agent's name.
+             * @example support
+             */
+            agent?: string;
+            /**
+             * Format: int64
+             * @description Each agent counts its own versions, so send agent too.
+             */
+            agent_version?: number;
+            /**
+             * @description Only the jobs whose callback has this status.
+             * @enum {string}
+             */
+            callback_status?: "pending" | "delivered" | "failed";
+            /** @description The next_cursor of the answer before. */
+            cursor?: string;
+            /** @description Such as timeout or model_error. */
+            error_code?: string;
+            /** @description The jobs to cancel. Without it, at least one filter is required, and the filters select among the jobs that have not ended. */
+            job_ids?: string[];
+            /**
+             * Format: int64
+             * @description How many of the jobs that match to take, in the order of the list. Default 1,000.
+             */
+            limit?: number;
+            /**
+             * Format: uuid
+             * @description The job that called this one as a subagent.
+             * @example 019b7d3e-7f02-7a88-8c34-e6b95d10a7f1
+             */
+            parent_job_id?: string;
+            /**
+             * @description Only jobs whose query contains this text, in any case. A page searches at most 10,000 jobs, so follow next_cursor even if it is empty.
+             * @example Cancel order A-1001 if it has not shipped.
+             */
+            query?: string;
+            /**
+             * Format: date-time
+             * @description Only jobs whose run_at is before this time.
+             */
+            run_before?: string;
+            /**
+             * Format: uuid
+             * @description The conversation. Submit with it to add a turn.
+             * @example 019b7d3e-8a40-7c16-a7f3-0c92b4e85d61
+             */
+            session_id?: string;
+            /** @description Only jobs whose id ends in these 8 characters, which is how the console shows it. */
+            short_id?: string;
+            /**
+             * Format: date-time
+             * @description Made at or after this time.
+             */
+            since?: string;
+            /**
+             * @description What started the job. Reruns are listed only if this, source_id or session_id selects them.
+             * @enum {string}
+             */
+            source?: "api" | "schedule" | "trigger" | "subagent" | "rerun" | "follow_up";
+            /**
+             * Format: uuid
+             * @description A schedule, a trigger, or the job whose reruns or follow-ups to list.
+             */
+            source_id?: string;
+            /**
+             * @description Scheduled jobs are listed soonest first.
+             * @enum {string}
+             */
+            status?: "scheduled" | "queued" | "running" | "waiting" | "completed" | "failed" | "cancelled";
+            /**
+             * @description The end-user, by your own id.
+             * @example customer-7
+             */
+            subject?: string;
+            /**
+             * @description The end-user's organisation. The same subject in two tenants is two people.
+             * @example acme
+             */
+            tenant_id?: string;
+            /** @description true: only jobs in which a tool's result was an error. false: only the others. */
+            tool_errors?: boolean | null;
+            /**
+             * Format: date-time
+             * @description Made before this time.
+             */
+            until?: string;
         };
         Code: {
             /** @description False for a category heading, a modifier, or a code that was terminated or deleted. */
@@ -4584,6 +4703,11 @@ export interface components {
              */
             parent_job_id?: string;
             /**
+             * @description Only jobs whose query contains this text, in any case. A page searches at most 10,000 jobs, so follow next_cursor even if it is empty.
+             * @example Cancel order A-1001 if it has not shipped.
+             */
+            query?: string;
+            /**
              * Format: date-time
              * @description Only jobs whose run_at is before this time.
              */
@@ -4594,6 +4718,8 @@ export interface components {
              * @example 019b7d3e-8a40-7c16-a7f3-0c92b4e85d61
              */
             session_id?: string;
+            /** @description Only jobs whose id ends in these 8 characters, which is how the console shows it. */
+            short_id?: string;
             /**
              * Format: date-time
              * @description Made at or after this time.
@@ -4971,7 +5097,7 @@ export interface components {
              * @example 019b7d3e-8a40-7c15-b2e9-51d07f3a96c8
              */
             job_id: string;
-            /** @description What retrying it alone would have been refused with. */
+            /** @description Why it was left as it was. */
             reason: string;
         };
         SkippedRun: {
@@ -9696,6 +9822,42 @@ export interface operations {
             503: components["responses"]["ServiceUnavailable"];
         };
     };
+    cancelJobs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "source": "trigger",
+                 *       "status": "scheduled"
+                 *     }
+                 */
+                "application/json": components["schemas"]["CancelRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CancelReport"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            413: components["responses"]["RequestEntityTooLarge"];
+            422: components["responses"]["UnprocessableEntity"];
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
     retryJobs: {
         parameters: {
             query?: never;
@@ -10174,7 +10336,7 @@ export interface operations {
                 };
             };
             404: components["responses"]["NotFound"];
-            /** @description The job has not failed or is a subagent, its agent is gone, its session has a later turn, or its schedule has a run open. */
+            /** @description The job has not failed or is a subagent, its agent is gone, its session has a later turn, its schedule has a run open, or its grant has been withdrawn. */
             409: {
                 headers: {
                     [name: string]: unknown;

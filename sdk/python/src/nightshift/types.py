@@ -420,6 +420,89 @@ class CallbackState(TypedDict):
     """
 
 
+class CancelRequest(TypedDict):
+    agent: NotRequired[str]
+    """
+    The agent's name.
+    """
+    agent_version: NotRequired[int]
+    """
+    Each agent counts its own versions, so send agent too.
+    """
+    callback_status: NotRequired[Literal["pending", "delivered", "failed"]]
+    """
+    Only the jobs whose callback has this status.
+    """
+    cursor: NotRequired[str]
+    """
+    The next_cursor of the answer before.
+    """
+    error_code: NotRequired[str]
+    """
+    Such as timeout or model_error.
+    """
+    job_ids: NotRequired[list[str]]
+    """
+    The jobs to cancel. Without it, at least one filter is required, and the filters select among the jobs that have not ended.
+    """
+    limit: NotRequired[int]
+    """
+    How many of the jobs that match to take, in the order of the list. Default 1,000.
+    """
+    parent_job_id: NotRequired[str]
+    """
+    The job that called this one as a subagent.
+    """
+    query: NotRequired[str]
+    """
+    Only jobs whose query contains this text, in any case. A page searches at most 10,000 jobs, so follow next_cursor even if it is empty.
+    """
+    run_before: NotRequired[str]
+    """
+    Only jobs whose run_at is before this time.
+    """
+    session_id: NotRequired[str]
+    """
+    The conversation. Submit with it to add a turn.
+    """
+    short_id: NotRequired[str]
+    """
+    Only jobs whose id ends in these 8 characters, which is how the console shows it.
+    """
+    since: NotRequired[str]
+    """
+    Made at or after this time.
+    """
+    source: NotRequired[Literal["api", "schedule", "trigger", "subagent", "rerun", "follow_up"]]
+    """
+    What started the job. Reruns are listed only if this, source_id or session_id selects them.
+    """
+    source_id: NotRequired[str]
+    """
+    A schedule, a trigger, or the job whose reruns or follow-ups to list.
+    """
+    status: NotRequired[Literal["scheduled", "queued", "running", "waiting", "completed", "failed", "cancelled"]]
+    """
+    Scheduled jobs are listed soonest first.
+    """
+    subject: NotRequired[str]
+    """
+    The end-user, by your own id.
+    """
+    tenant_id: NotRequired[str]
+    """
+    The end-user's organisation. The same subject in two tenants is two people.
+    """
+    tool_errors: NotRequired[bool | None]
+    """
+    true: only jobs in which a tool's result was an error. false: only the others.
+    """
+    until: NotRequired[str]
+    """
+    Made before this time.
+    """
+
+
 class Code(TypedDict):
     billable: bool
     """
@@ -1881,6 +1964,10 @@ class RetryRequest(TypedDict):
     """
     The job that called this one as a subagent.
     """
+    query: NotRequired[str]
+    """
+    Only jobs whose query contains this text, in any case. A page searches at most 10,000 jobs, so follow next_cursor even if it is empty.
+    """
     run_before: NotRequired[str]
     """
     Only jobs whose run_at is before this time.
@@ -1888,6 +1975,10 @@ class RetryRequest(TypedDict):
     session_id: NotRequired[str]
     """
     The conversation. Submit with it to add a turn.
+    """
+    short_id: NotRequired[str]
+    """
+    Only jobs whose id ends in these 8 characters, which is how the console shows it.
     """
     since: NotRequired[str]
     """
@@ -2170,7 +2261,7 @@ class SkippedJob(TypedDict):
     """
     reason: str
     """
-    What retrying it alone would have been refused with.
+    Why it was left as it was.
     """
 
 
@@ -3086,6 +3177,21 @@ class Workflow(TypedDict):
     workflow_id: str
     """
     The workflow's id in Temporal.
+    """
+
+
+class CancelReport(TypedDict):
+    cancelled: list[str]
+    """
+    The ids of the jobs that it cancelled.
+    """
+    next_cursor: str | None
+    """
+    Set if more jobs may match: send the request again with it as cursor.
+    """
+    skipped: list[SkippedJob]
+    """
+    The jobs that had ended, or do not exist.
     """
 
 

@@ -469,6 +469,10 @@ class AsyncOperations:
         """
         return self._transport.items("GET", "/v1/agents/jobs", params={"status": status, "error_code": error_code, "agent": agent, "agent_version": agent_version, "subject": subject, "tenant_id": tenant_id, "callback_status": callback_status, "session_id": session_id, "parent_job_id": parent_job_id, "source": source, "source_id": source_id, "run_before": run_before, "query": query, "short_id": short_id, "since": since, "until": until, "tool_errors": tool_errors, "limit": page_size})
 
+    async def cancel_jobs(self, **body: Unpack[types.CancelRequest]) -> types.CancelReport:
+        """Cancel many jobs."""
+        return cast(types.CancelReport, (await self._transport.send("POST", "/v1/agents/jobs/cancel", body, repeatable=False)).json())
+
     async def retry_jobs(self, **body: Unpack[types.RetryRequest]) -> types.RetryReport:
         """Retry many failed jobs."""
         return cast(types.RetryReport, (await self._transport.send("POST", "/v1/agents/jobs/retry", body, repeatable=False)).json())

@@ -904,6 +904,12 @@ class Operations:
             },
         )
 
+    def cancel_jobs(self, **body: Unpack[types.CancelRequest]) -> types.CancelReport:
+        """Cancel many jobs."""
+        return cast(
+            types.CancelReport, (self._transport.send("POST", "/v1/agents/jobs/cancel", body, repeatable=False)).json()
+        )
+
     def retry_jobs(self, **body: Unpack[types.RetryRequest]) -> types.RetryReport:
         """Retry many failed jobs."""
         return cast(

@@ -38,7 +38,7 @@ func (s *Store) Append(ctx context.Context, c Checkpoint) (state RunState, chang
 	w := s.prepare(c)
 	plain := len(c.Children)+len(c.Events) == 0 && !w.awaitsResult() && !w.changesTotals()
 	if plain {
-		err = s.writeInGroup(ctx, w)
+		err = s.writeInGroup(ctx, &write{checkpoint: w})
 	}
 	// A plain write is refused if any of its checks has a total at all, so those are then read.
 	if !plain || err == nil && !w.stored && len(w.checked) > 0 {

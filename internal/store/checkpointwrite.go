@@ -166,6 +166,8 @@ func (s *Store) queueCheckpoints(batch *pgx.Batch, probe bool, writes ...*checkp
 	queueAttempts(batch, attempts...)
 }
 
-// preferIndexes is for statements that look up an array of ids. Without it PostgreSQL would plan them afresh each time,
-// or keep a plan that reads the whole table, made while that was nearly empty.
-const preferIndexes = "SELECT set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)"
+// preferIndexes is for transactions that find all their rows by id. Without it PostgreSQL would plan a look-up of an array of ids
+// afresh each time, or keep a plan that reads the whole table, made while that was nearly empty. A plan that has no choice but
+// to read a table, however small, then looks costly enough to be compiled, so that is switched off too.
+const preferIndexes = `SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+	set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)`

@@ -95,33 +95,66 @@ const history = `
 		WHERE soon.session_id = jobs.session_id AND soon.turn BETWEEN jobs.turn AND jobs.turn + 3))
 	) sized WHERE bytes <= 8 << 20 ORDER BY turn, seq`
 
+const claimColumns = jobColumns + ", attempt, stalls, hurried_seq, active_ms, plan, by_model, " + runStateColumns
+
+// claimNewJob is claimJob for a job whose whole history is its request, which it returns after claimColumns.
+// The condition is one that no index has, so that only the primary key can be chosen.
+const claimNewJob = claimJob + " AND greatest(turn, last_seq) = 1 RETURNING " + claimColumns + `,
+	(SELECT created_at FROM steps WHERE job_id = $1 AND seq = 1), (SELECT data FROM steps WHERE job_id = $1 AND seq = 1)`
+
 // Claim takes a job for a new run by the worker that holds a lease, or returns ErrNotClaimed.
+// Most jobs are the first turn of their session and need one run, so the cheaper claim that suits those is tried first.
 func (s *Store) Claim(ctx context.Context, id uuid.UUID, lease Lease) (claim Claim, err error) {
-	var activeMS int64
+	claim, err = s.claimNew(ctx, id, lease)
+	if err == nil && claim.Attempt == 0 {
+		claim, err = s.claimWithHistory(ctx, id, lease)
+	}
+	if err == nil && claim.Attempt == 0 {
+		err = ErrNotClaimed
+	}
+	return claim, err
+}
+
+func (s *Store) claimNew(ctx context.Context, id uuid.UUID, lease Lease) (claim Claim, err error) {
+	err = s.writeInGroup(ctx, &write{queue: func(batch *pgx.Batch) {
+		claim = Claim{}
+		queueRows(batch.Queue(claimNewJob, id, lease.Worker, lease.Renewal, nextLook), func(row pgx.Row) (err error) {
+			request := core.Step{JobID: id, Turn: 1, Seq: 1, Kind: core.Accepted}
+			claim, err = s.scanClaimAnd(row, &request.At, s.opened(&request))
+			claim.History = []core.Step{request}
+			return err
+		})
+	}})
+	return claim, err
+}
+
+// claimWithHistory shares no transaction, because a history can be megabytes long.
+func (s *Store) claimWithHistory(ctx context.Context, id uuid.UUID, lease Lease) (claim Claim, err error) {
 	batch := &pgx.Batch{}
 	// This comes first, so that the claim sees any turn whose end had set the flag that it clears.
 	batch.Queue(acknowledgeWake, id)
-	queueRows(batch.Queue(claimJob+" RETURNING "+jobColumns+", attempt, stalls, hurried_seq, active_ms, plan, by_model, "+runStateColumns, id, lease.Worker, lease.Renewal, nextLook),
-		func(row pgx.Row) (err error) {
-			claim.Job, err = s.scanJobAnd(row, append([]any{&claim.Attempt, &claim.Stalls, &claim.GiveUpSeq, &activeMS, s.opened(&claim.Plan), &claim.Spent}, claim.State.columns()...)...)
-			return err
-		})
-	batch.Queue(history, id, lease.Worker).Query(func(rows pgx.Rows) (err error) {
-		claim.History, err = collect(rows, s.scanStep)
+	queueRows(batch.Queue(claimJob+" RETURNING "+claimColumns, id, lease.Worker, lease.Renewal, nextLook), func(row pgx.Row) (err error) {
+		claim, err = s.scanClaimAnd(row)
 		return err
 	})
-	if err := s.send(ctx, batch); err != nil {
-		return claim, err
+	batch.Queue(history, id, lease.Worker).Query(func(rows pgx.Rows) error {
+		steps, err := collect(rows, s.scanStep)
+		claim.History = fromABeginning(steps)
+		return err
+	})
+	err = s.send(ctx, batch)
+	return claim, err
+}
+
+// scanClaimAnd reads claimColumns, then whatever the query selects after them.
+func (s *Store) scanClaimAnd(row pgx.Row, more ...any) (c Claim, err error) {
+	var activeMS int64
+	c.Job, err = s.scanJobAnd(row, slices.Concat([]any{&c.Attempt, &c.Stalls, &c.GiveUpSeq, &activeMS, s.opened(&c.Plan), &c.Spent}, c.State.columns(), more)...)
+	if c.Spent == nil {
+		c.Spent = core.SpendingOf(c.Job)
 	}
-	if claim.Attempt == 0 {
-		return claim, ErrNotClaimed
-	}
-	claim.History = fromABeginning(claim.History)
-	if claim.Spent == nil {
-		claim.Spent = core.SpendingOf(claim.Job)
-	}
-	claim.Active = time.Duration(activeMS) * time.Millisecond
-	return claim, nil
+	c.Active = time.Duration(activeMS) * time.Millisecond
+	return c, err
 }
 
 // fromABeginning cuts a history whose older steps were left out to where a conversation can begin: at a request or a summary.

@@ -26,11 +26,14 @@ type consequences struct {
 
 // add takes one step of a job.
 func (c *consequences) add(job *core.Job, origin core.Origin, step core.Step) {
+	call, checked := step.Of, len(step.Checks)+len(step.Charges) > 0
+	if call == nil && !checked {
+		return
+	}
 	c.project = job.ProjectID
-	switch call := step.Of; {
-	case len(step.Checks)+len(step.Charges) > 0:
+	switch {
+	case checked:
 		c.checked = append(c.checked, step)
-	case call == nil:
 	case step.Kind == core.ApprovalDecided:
 		if !step.Approved && call.Kind.Remote() {
 			c.marks = append(c.marks, guard.Denial(origin, call.Name, core.Now()))

@@ -41,9 +41,11 @@ func (s *Store) createJob(ctx context.Context, n core.NewJob) (job core.Job, cha
 	}
 	if len(n.Receipts) == 0 && n.RunAt.IsZero() && n.SessionID == uuid.Nil && n.FailAtOnce == nil && n.Event == nil && n.RunBy == nil && len(n.Request.Attachments) == 0 {
 		// Nothing has to be read first, so one round trip does.
-		batch := &pgx.Batch{}
-		s.queueJob(batch, &changes, n, 1)
-		if err := s.send(ctx, batch); err != nil {
+		err := s.writeInGroup(ctx, &write{queue: func(batch *pgx.Batch) {
+			changes = Changes{}
+			s.queueJob(batch, &changes, n, 1)
+		}})
+		if err != nil {
 			return job, Changes{}, err
 		}
 		return changes.Accepted[0], changes, nil
@@ -167,13 +169,13 @@ func (s *Store) queueJob(batch *pgx.Batch, changes *Changes, n core.NewJob, turn
 		batch.Queue(`INSERT INTO sessions (id, project_id, subject, tenant_id, parent_job_id, turns, created_at, updated_at, visibility, from_trigger)
 			VALUES ($1, $2, $3, $4, $5, $9, $6, $6, $7, $8)`, session, n.ProjectID, subject, tenant, sessionParent(n.Plan), now, n.Visibility, n.Source == core.FromTrigger, turn)
 	}
-	insertJob.queue(batch, pgx.NamedArgs{
+	queueRows(insertJob.queue(batch, pgx.NamedArgs{
 		"id": n.ID, "project": n.ProjectID, "session": session, "turn": core.NonZero(turn), "parent": parent, "root": root,
 		"agent": n.Plan.Agent.Name, "agent_version": n.Plan.Agent.Version, "subject": subject, "tenant": tenant, "visibility": n.Visibility,
 		"source": n.Source, "source_id": n.SourceID, "now": now, "run_at": runAt, "first_check": look, "may_be_repeat": n.MayBeRepeat,
 		"plan": s.seal(n.Plan), "metadata": s.sealIf(n.Metadata != nil, n.Metadata), "callback": s.sealIf(n.Callback != nil, n.Callback),
 		"streamed": n.Streamed, "has_client": len(n.Plan.ClientTools) > 0, "client_lease": core.ClientLease,
-	}).QueryRow(func(row pgx.Row) error {
+	}), func(row pgx.Row) error {
 		job, err := s.scanJob(row)
 		changes.Accepted = append(changes.Accepted, job)
 		return err

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -36,25 +37,22 @@ type Finished struct {
 
 // Finish stores a run's last checkpoint and ends its job. That takes one round trip for a job that completes, which has no open call.
 func (s *Store) Finish(ctx context.Context, f Finish) (finished Finished, changes Changes, err error) {
-	w := s.prepare(f.Checkpoint)
-	ending := func(changes *Changes) *pgx.Batch {
-		finished = Finished{}
-		batch := &pgx.Batch{}
-		batch.Queue(preferIndexes)
-		batch.Queue(lockTree, f.Job)
-		s.queueCheckpoints(batch, false, w)
-		s.queueEnd(batch, changes, &finished, endByRun, f.Ending, Stop{Verify: f.Verify}.lookAfter(), f.Job, f.Attempt, f.LastSeq)
-		s.queueAfterEnd(batch, changes, f.Job, f.MayHaveSubagents)
-		return batch
+	w := &write{checkpoint: s.prepare(f.Checkpoint)}
+	w.lock = func(batch *pgx.Batch) { batch.Queue(lockTree, f.Job) }
+	w.queue = func(batch *pgx.Batch) {
+		finished, changes = Finished{}, Changes{}
+		s.queueEnd(batch, &changes, &finished, endByRun, f.Ending, Stop{Verify: f.Verify}.lookAfter(), f.Job, f.Attempt, f.LastSeq)
+		s.queueAfterEnd(batch, &changes, f.Job, f.MayHaveSubagents)
 	}
 	if f.Failure == nil {
-		err = s.send(ctx, ending(&changes))
+		err = s.writeInGroup(ctx, w)
 	} else {
-		changes, err = s.change(ctx, func(tx pgx.Tx, changes *Changes) error {
-			if err := tx.SendBatch(ctx, ending(changes)).Close(); err != nil || !w.stored {
+		err = s.transact(ctx, func(tx pgx.Tx) error {
+			sent := tx.SendBatch(ctx, s.batchOf(preferIndexes, w)).Close()
+			if err := cmp.Or(sent, w.unreadable); err != nil || !w.checkpoint.stored {
 				return err
 			}
-			return s.afterEnd(ctx, tx, changes, changes.Ended, w.consequences)
+			return s.afterEnd(ctx, tx, &changes, changes.Ended, w.checkpoint.consequences)
 		})
 	}
 	if err != nil {

@@ -1,42 +1,48 @@
 package store
 
 import (
-	"context"
+	"errors"
 	"sync"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 )
 
 const (
-	// maxGroup bounds the checkpoints in one statement.
+	// maxGroup bounds the writes in one transaction.
 	maxGroup = 128
-	// groupWait is the longest that a group waits for the one before it, which may be large or on a dead connection.
+	// groupWait is the longest that a group waits for those before it, which may be large or on a dead connection.
 	groupWait = 50 * time.Millisecond
 )
 
-// groupCommit lets the checkpoints of many jobs share a statement and a commit, which costs PostgreSQL far less than one each.
-// A checkpoint that comes while none is being written is written at once. Those that come meanwhile form the next group.
-type groupCommit struct {
-	// writing has a value while a group is being written.
+// errGroupAbandoned is what the other members of a group get if its writer panics.
+var errGroupAbandoned = errors.New("the transaction that this write shared was abandoned")
+
+// groupCommit lets the writes of many jobs share a round trip and a commit, which costs both sides far less than one each.
+// A write is sent at once, unless too many groups are being written. Those that come meanwhile form the next group.
+type groupCommit[W any] struct {
+	// writing has a value for each group that is being written.
 	writing chan struct{}
 
 	mu   sync.Mutex
-	open *group
+	open *group[W]
 }
 
-type group struct {
-	writes []*checkpointWrite
+type group[W any] struct {
+	writes []W
 	done   chan struct{}
 	err    error
 }
 
+// newGroupCommit returns a groupCommit that writes so many groups at once.
+func newGroupCommit[W any](atOnce int) *groupCommit[W] {
+	return &groupCommit[W]{writing: make(chan struct{}, atOnce)}
+}
+
 // commit returns when w has been written, with the error of its group. The first member of a group writes it.
-func (g *groupCommit) commit(w *checkpointWrite, write func([]*checkpointWrite) error) error {
+func (g *groupCommit[W]) commit(w W, write func([]W) error) error {
 	g.mu.Lock()
 	first := g.open == nil || len(g.open.writes) == maxGroup
 	if first {
-		g.open = &group{done: make(chan struct{})}
+		g.open = &group[W]{done: make(chan struct{}), err: errGroupAbandoned}
 	}
 	own := g.open
 	own.writes = append(own.writes, w)
@@ -59,25 +65,4 @@ func (g *groupCommit) commit(w *checkpointWrite, write func([]*checkpointWrite) 
 	g.mu.Unlock()
 	own.err = write(own.writes)
 	return own.err
-}
-
-// startGroup keeps one job whose row is locked from holding up the others of its group.
-const startGroup = preferIndexes + ", set_config('lock_timeout', '20ms', true)"
-
-// writeInGroup stores a checkpoint with those of other jobs. If PostgreSQL refuses the group, as it does when one job's row
-// is locked or one call has been answered already, each member is written alone and gets its own result.
-func (s *Store) writeInGroup(ctx context.Context, w *checkpointWrite) error {
-	err := s.groups.commit(w, func(writes []*checkpointWrite) error {
-		batch := &pgx.Batch{}
-		batch.Queue(startGroup)
-		s.queueCheckpoints(batch, true, writes...)
-		return s.send(ctx, batch)
-	})
-	if sqlState(err) == "" || Down(err) {
-		return err
-	}
-	batch := &pgx.Batch{}
-	batch.Queue(preferIndexes)
-	s.queueCheckpoints(batch, true, w)
-	return s.send(ctx, batch)
 }

@@ -73,10 +73,14 @@ func (s *Store) Pending(ctx context.Context, delivery core.Delivery, slow bool) 
 
 // LogAttempt records an attempt, and where it leaves the delivery. The report ends with the attempt's outcome.
 func (s *Store) LogAttempt(ctx context.Context, of Pending, attempt core.Attempt, report core.DeliveryReport) error {
+	return s.writeInGroup(ctx, &write{
+		queue:    func(batch *pgx.Batch) { s.queueDeliveryState(batch, of, attempt, report) },
+		attempts: []sealedAttempt{s.sealAttempt(of.ProjectID, of.Kind, attempt)},
+	})
+}
+
+func (s *Store) queueDeliveryState(batch *pgx.Batch, of Pending, attempt core.Attempt, report core.DeliveryReport) {
 	outcome := report.Attempts[len(report.Attempts)-1]
-	batch := &pgx.Batch{}
-	// The commit does not wait for the disk. If PostgreSQL crashes and loses it, the attempt is merely made again.
-	batch.Queue(skipFlush)
 	if of.Kind == core.CallbackDelivery {
 		// A late attempt from a frozen worker is counted, but cannot reopen a callback that has ended.
 		batch.Queue(`UPDATE jobs SET callback_attempts = callback_attempts + 1, callback_next_at = CASE WHEN callback_status = 'pending' THEN $3::timestamptz END,
@@ -95,6 +99,4 @@ func (s *Store) LogAttempt(ctx context.Context, of Pending, attempt core.Attempt
 	default:
 		batch.Queue("DELETE FROM outbox WHERE id = $1", of.ID)
 	}
-	queueAttempts(batch, s.sealAttempt(of.ProjectID, of.Kind, attempt))
-	return s.send(ctx, batch)
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -35,8 +36,9 @@ type Store struct {
 	keys  *seal.Keyring
 	// chunks has an entry for each connection that is carrying part of a file.
 	chunks chan struct{}
-	// groups takes the plain checkpoints, and checkedGroups those that must read before they commit.
-	groups, checkedGroups groupCommit
+	// groups takes the writes that need one round trip, and checkedGroups the checkpoints that must read before they commit.
+	groups        *groupCommit[*write]
+	checkedGroups *groupCommit[*checkpointWrite]
 	// totalsKey is the key of the hashes that name totals, once it has been read.
 	totalsKey atomic.Pointer[[]byte]
 	// erasureKeys has the sealed erasure key of each project that has one, as it was last read.
@@ -51,8 +53,10 @@ func New(pool *pgxpool.Pool, keys *seal.Keyring) *Store {
 // Store returns the store on this database.
 func (d *Database) Store(keys *seal.Keyring) *Store {
 	config := d.Pool.Config()
-	s := &Store{pool: d.Pool, dial: d.Dial, keys: keys, groups: groupCommit{writing: make(chan struct{}, 1)}}
-	s.checkedGroups.writing = make(chan struct{}, 1)
+	s := &Store{pool: d.Pool, dial: d.Dial, keys: keys}
+	// A job costs PostgreSQL about half of what it costs this process, so one connection keeps up with two cores.
+	s.groups = newGroupCommit[*write](min((runtime.GOMAXPROCS(0)+1)/2, int(config.MaxConns+3)/4))
+	s.checkedGroups = newGroupCommit[*checkpointWrite](1)
 	s.chunks = make(chan struct{}, min(chunkSlots, (config.MaxConns+2)/3))
 	if config.ConnConfig.DefaultQueryExecMode != pgx.QueryExecModeCacheStatement {
 		// The connections keep no settings between transactions.

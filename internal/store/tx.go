@@ -40,12 +40,19 @@ func (s *Store) send(ctx context.Context, batch *pgx.Batch) error {
 func queueRows(query *pgx.QueuedQuery, fn func(pgx.Row) error) {
 	query.Query(func(rows pgx.Rows) error {
 		for rows.Next() {
-			if err := fn(rows); err != nil {
+			if err := fn(batchRow{rows}); err != nil {
 				return err
 			}
 		}
 		return rows.Err()
 	})
+}
+
+// batchRow is the current row of a query in a batch. If rows.Scan fails, pgx discards the results of the batch's later queries.
+type batchRow struct{ rows pgx.Rows }
+
+func (r batchRow) Scan(into ...any) error {
+	return pgx.ScanRow(r.rows.Conn().TypeMap(), r.rows.FieldDescriptions(), r.rows.RawValues(), into...)
 }
 
 // queueIDs calls fn with the id in every row of a queued query.

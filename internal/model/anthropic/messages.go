@@ -60,7 +60,7 @@ func messages(p *prompt.Prompt) []message {
 	for lastReply >= 0 && p.Messages[lastReply].Role != core.Assistant {
 		lastReply--
 	}
-	var ids prompt.CallIDs
+	ids := p.CallIDs()
 	for i, m := range p.Messages {
 		var mark *typed
 		if i == end || i == lastReply-1 {

@@ -95,7 +95,7 @@ func chatMessages(p *prompt.Prompt, quirks httpcall.Quirks) []any {
 	if !prompt.Blank(p.Instructions) {
 		list = append(list, &chatMessage{Role: "system", Content: p.Instructions})
 	}
-	var ids prompt.CallIDs
+	ids := p.CallIDs()
 	var user userTurn
 	for i, m := range p.Messages {
 		switch m.Role {

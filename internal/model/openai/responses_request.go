@@ -95,7 +95,7 @@ func (o *protocol) responsesRequest(p *prompt.Prompt, quirks httpcall.Quirks) *r
 
 func inputItems(p *prompt.Prompt, quirks httpcall.Quirks) []any {
 	items := make([]any, 0, len(p.Messages))
-	var ids prompt.CallIDs
+	ids := p.CallIDs()
 	var user userTurn
 	for i, m := range p.Messages {
 		switch m.Role {

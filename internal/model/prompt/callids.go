@@ -23,16 +23,18 @@ type CallIDs struct {
 	chosen []string
 }
 
+// CallIDs returns a chooser that has chosen nothing yet.
+func (p *Prompt) CallIDs() CallIDs {
+	return CallIDs{used: make(map[string]bool, len(p.Messages)/2)}
+}
+
 // Choose returns the ids for an assistant message's calls. They are valid until the next Choose.
 // With anyForm an id need not be portable, as when it goes back to the server that made it.
 func (c *CallIDs) Choose(calls []core.Call, anyForm bool) []string {
-	if c.used == nil {
-		c.used = map[string]bool{"": true}
-	}
 	c.calls, c.chosen = calls, c.chosen[:0]
 	for _, call := range calls {
 		id := call.ProviderID
-		if c.used[id] || !anyForm && !PortableID(id) {
+		if id == "" || c.used[id] || !anyForm && !PortableID(id) {
 			id = call.ID
 		}
 		c.used[id] = true

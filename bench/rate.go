@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"log"
+	"runtime/debug"
 	"sync/atomic"
 	"time"
 
@@ -24,6 +25,8 @@ type result struct {
 
 // race warms the contestants up, and lets them take turns.
 func (l *lab) race(t task, contestants ...contestant) (results []result, err error) {
+	// The peers share the cores with the contestants, so they collect their small heap seldom.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	// The pause lets Temporal close and index a turn's workflows, which is part of their cost.
 	pause := l.turn / 6
 	for _, c := range contestants {

@@ -24,7 +24,7 @@ func Parse(protocol Protocol, body string) (Request, error) {
 	if !utf8.ValidString(body) || !gjson.Valid(body) {
 		return Request{}, errors.New("the body is not JSON in UTF-8")
 	}
-	req := Request{Protocol: protocol, Body: body}
+	req := Request{Protocol: protocol, Body: body, Messages: make([]core.Message, 0, strings.Count(body, `"role"`))}
 	parse := req.parseOpenAI
 	switch protocol {
 	case Responses:

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"go.temporal.io/sdk/client"
+
 	"github.com/google/uuid"
 	"go.temporal.io/api/enums/v1"
 	workflowpb "go.temporal.io/api/workflow/v1"
@@ -34,7 +36,7 @@ func (r *Reconciler) reconcileFinished(ctx context.Context, job core.JobRef) err
 			return err
 		}
 	}
-	if err := r.execute(ctx, job, enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE); !isAlreadyStarted(err) {
+	if err := r.restart(ctx, job.ID, client.StartWorkflowOptions{WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE}); !isAlreadyStarted(err) {
 		return err
 	}
 	return nil

@@ -65,10 +65,6 @@ func (d *Dispatcher) startAndAwaitClaim(next start) (pause time.Duration) {
 	return pause
 }
 
-func (d *Dispatcher) execute(ctx context.Context, job core.JobRef, reuse enums.WorkflowIdReusePolicy) error {
-	return d.restart(ctx, job.ID, client.StartWorkflowOptions{WorkflowIDReusePolicy: reuse})
-}
-
 // restart starts another workflow for a job that has had one, unless the job has been erased.
 func (d *Dispatcher) restart(ctx context.Context, job uuid.UUID, opts client.StartWorkflowOptions) error {
 	seen, err := d.store.Inspect(ctx, job)

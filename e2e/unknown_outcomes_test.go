@@ -38,6 +38,7 @@ func TestAnUnknownOutcomeWithholdsTheCallUntilItIsResolvedAsFailed(t *testing.T)
 
 		listed := p.Get("/v1/calls?outcome=unknown&subject=u1&job_id=" + first.Text("job_id")).Get("data")
 		assert.Equal(t, `[["refund",{"amount":80},"unknown"]]`, listed.Get("#.[tool,arguments,outcome]").Raw)
+		assert.Regexp(t, "^'refund' returned 504: ok\nIt was sent, but a gateway", listed.Get("0.reason").Str)
 		assert.Empty(t, listedField(p.Client, "/v1/calls?subject=u2", "call_id"))
 		harness.Until(t, func() bool {
 			return slices.ContainsFunc(events.All(), func(e harness.Received) bool {

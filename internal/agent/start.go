@@ -50,10 +50,10 @@ func (r *Run) start(ctx context.Context, p *plan, open *core.CallState, offered 
 
 // begin plans the first sending of a call.
 func (p *plan) begin(open *core.CallState, call core.Call, offered *core.Tool, verdict guard.Verdict) {
-	call.KeepWhole = offered.IsSource
+	call.Keep = offered.Keep
 	step := core.Step{
 		Kind: core.ToolCalled, CallID: call.ID, Tool: call.Name, ToolKind: offered.Kind, Arguments: core.Object(call.Arguments),
-		Repeatable: offered.Repeatable, KeepWhole: call.KeepWhole, Checks: verdict.Checks, Charges: verdict.Charges,
+		Repeatable: offered.Repeatable, Keep: call.Keep, Checks: verdict.Checks, Charges: verdict.Charges,
 	}
 	switch {
 	case offered.Kind == core.KindClient:

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
+	"github.com/nightshift-agents/nightshift/internal/tool/guard"
 )
 
 // guardsInWords says what each of a tool's guards does. The functions below return HTML, into which a user's text goes only through code.
@@ -85,16 +86,7 @@ func limitInWords(l core.Limit) string {
 	if l.WindowSeconds == 0 {
 		return text + " for " + whose + ", in all"
 	}
-	n, unit := l.WindowSeconds, "second"
-	switch {
-	case n%86400 == 0 && n > 86400:
-		n, unit = n/86400, "day"
-	case n%3600 == 0:
-		n, unit = n/3600, "hour"
-	case n%60 == 0:
-		n, unit = n/60, "minute"
-	}
-	return text + " for " + whose + ", within " + english.Plural(n, unit, "")
+	return text + " for " + whose + ", within " + guard.Spell(l.WindowSeconds)
 }
 
 func breachInWords(choice core.OnBreach) string {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/google/uuid"
 
@@ -66,12 +65,4 @@ func (c *console) resolve(r *request) error {
 	}
 	// The first resolution stands, and may be somebody else's.
 	return c.done(r, notice{Text: fmt.Sprintf("The call to %s of job %s is resolved as %s, by %s.", call.Tool, short(call.JobID), call.Outcome, call.ResolvedBy)})
-}
-
-// whyUnknown is what the model was told of an unknown outcome, without the advice that is meant for it alone.
-func whyUnknown(result string) string {
-	if end := strings.LastIndex(result, " Do not call it again:"); end >= 0 {
-		return result[:end]
-	}
-	return result
 }

@@ -40,11 +40,14 @@ func (c Call) Returned(text string, failed bool) Step {
 		return c.Answer(CallFailed, text)
 	}
 	step := c.Answer(CallSucceeded, text)
-	if c.KeepWhole && step.Text != text && json.Valid([]byte(text)) {
-		step.Whole = text
+	if len(c.Keep) > 0 && step.Text != text && json.Valid([]byte(text)) {
+		step.Kept = string(JSON(prune(Decode([]byte(text)), c.Keep)))
 	}
 	return step
 }
+
+// quotedReply is how much of a reply the reason for an unknown outcome quotes, in characters.
+const quotedReply = 300
 
 // Unknown answers a call that may or may not have taken effect. Whatever was received, such as a gateway's error page, comes first.
 func (c Call) Unknown(cause, received string) Step {
@@ -53,7 +56,9 @@ func (c Call) Unknown(cause, received string) Step {
 	if received != "" {
 		text = Cut(received, MaxToolResult-utf8.RuneCountInString(text)-1) + "\n" + text
 	}
-	return c.Answer(CallUnknown, text)
+	step := c.Answer(CallUnknown, text)
+	step.Reason = strings.TrimSpace(Cut(received, quotedReply) + "\nIt was sent, but " + cause + ".")
+	return step
 }
 
 // SentOutcome is the outcome of a ToolReturned step whose call was sent. Release 0.1.0 stored no outcome

@@ -100,7 +100,7 @@ func (c *CallState) Advance(step Step) {
 		}
 	case CallInFlight:
 		c.Sent = cmp.Or(c.Sent, &step)
-		c.KeepWhole = c.Sent.KeepWhole
+		c.Keep = c.Sent.Keep
 	case CallAwaitsRetry:
 		c.Retrying = &step
 	case CallNew, CallAwaitsResult, CallAnswered:

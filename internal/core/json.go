@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
+	"slices"
+	"strconv"
 )
 
 // Object is a JSON object kept as its bytes, so that key order and long numbers survive.
@@ -47,5 +49,41 @@ func Decode(text []byte) (value any) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	_ = decoder.Decode(&value) // value stays nil
+	return value
+}
+
+// AnyItem in a path stands for every item of an array, or every member of an object.
+const AnyItem = "*"
+
+// prune removes from a decoded value all that is not at one of some paths. An array's items keep their positions.
+func prune(value any, paths [][]string) any {
+	if len(paths) == 0 {
+		return nil
+	}
+	if slices.ContainsFunc(paths, func(path []string) bool { return len(path) == 0 }) {
+		return value
+	}
+	below := func(name string) (rest [][]string) {
+		for _, path := range paths {
+			if path[0] == name || path[0] == AnyItem {
+				rest = append(rest, path[1:])
+			}
+		}
+		return rest
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		for name, member := range value {
+			if value[name] = prune(member, below(name)); value[name] == nil {
+				delete(value, name)
+			}
+		}
+	case []any:
+		for i, item := range value {
+			value[i] = prune(item, below(strconv.Itoa(i)))
+		}
+	default:
+		return nil
+	}
 	return value
 }

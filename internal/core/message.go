@@ -49,8 +49,8 @@ type Call struct {
 	Approval *CallApproval `json:"-"`
 	// ResultSecret is set on a call to an async tool.
 	ResultSecret string `json:"-"`
-	// KeepWhole says that a guard reads the call's result, so the cut at MaxToolResult must take nothing from it.
-	KeepWhole bool `json:"-"`
+	// Keep has the paths that guards read in the call's result, from which the cut at MaxToolResult must take nothing.
+	Keep [][]string `json:"-"`
 	// Attempts counts the attempts that earlier steps record. Earlier is what the model would be told of them.
 	Attempts int   `json:"-"`
 	Earlier  *Step `json:"-"`

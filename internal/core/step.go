@@ -80,9 +80,9 @@ type Step struct {
 	Checks  []Check  `json:"-"`
 	// Of is the call of a ToolReturned or ApprovalDecided step, as it stood before that step.
 	Of *CallState `json:"-"`
-	// KeepWhole is as in Call. Whole is then the JSON reply of which Text is the start.
-	KeepWhole bool   `json:"keep_whole,omitempty"`
-	Whole     string `json:"whole,omitempty"`
+	// Keep is as in Call. Kept is then what lies at those paths of a JSON reply that was cut.
+	Keep [][]string `json:"keep,omitempty"`
+	Kept string     `json:"kept,omitempty"`
 	// Undelivered says that the call's tool never took it: it could not be reached, was too busy, or the call was invalid.
 	Undelivered bool       `json:"undelivered,omitempty"`
 	Retry       *CallRetry `json:"retry,omitempty"`
@@ -94,6 +94,7 @@ type Step struct {
 	ExpiresAt  time.Time `json:"expires_at,omitzero"`
 	Approved   bool      `json:"approved,omitempty"`
 	// Approver and Reason say for whom and why an ApprovalAsked step holds its call. On a decision, Approver says that the subject made it.
+	// On a result, Reason says why its outcome is unknown.
 	Approver Approver `json:"approver,omitempty"`
 	Reason   string   `json:"reason,omitempty"`
 	// DecidedBy names who made an ApprovalDecided step. It is empty if the request expired, or if release 0.1.0 stored it.

@@ -69,8 +69,8 @@ type Tool struct {
 	// Pinned has the run's values for Guards.Pin. Parameters leaves those arguments out, and Accepts is the schema with them.
 	Pinned  []Pinned
 	Accepts Object
-	// IsSource says that a guard reads the tool's replies.
-	IsSource bool
+	// Keep has the paths that guards read in the tool's replies.
+	Keep [][]string
 	// ResultTimeout is how long a call waits for its result. Zero: the tool is not async.
 	ResultTimeout time.Duration
 	// MaxConcurrency is how many of its requests may be open at once. Zero: any number.

@@ -17,7 +17,7 @@ type UnknownCall struct {
 	Tool       string      `json:"tool"`
 	Arguments  Object      `json:"arguments"`
 	Outcome    CallOutcome `json:"outcome" enum:"unknown,succeeded,failed" doc:"unknown until the call is resolved."`
-	Result     string      `json:"result" doc:"What the model was told, which says why the outcome is unknown."`
+	Reason     string      `json:"reason" doc:"Why its outcome is unknown."`
 	CreatedAt  time.Time   `json:"created_at" doc:"When the outcome became unknown."`
 	ResolvedBy string      `json:"resolved_by,omitempty" doc:"Who resolved it."`
 	ResolvedAt time.Time   `json:"resolved_at,omitzero" doc:"When it was resolved."`
@@ -27,7 +27,7 @@ type UnknownCall struct {
 func (j Job) UnknownCall(call Call, result Step) UnknownCall {
 	return UnknownCall{
 		JobID: j.ID, CallID: call.ID, SessionID: j.SessionID, Agent: j.Agent, Subject: j.Subject, TenantID: j.TenantID,
-		Tool: call.Name, Arguments: Object(call.Arguments), Outcome: CallUnknown, Result: Cut(result.Text, pastResult), CreatedAt: Now(),
+		Tool: call.Name, Arguments: Object(call.Arguments), Outcome: CallUnknown, Reason: result.Reason, CreatedAt: Now(),
 	}
 }
 

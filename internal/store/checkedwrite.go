@@ -61,7 +61,11 @@ func (s *Store) tryChecked(ctx context.Context, writes []*checkpointWrite, start
 				func(pgx.Row) error { w.refusal = core.ErrAnswered; return nil })
 		}
 	}
-	first.Queue("SET LOCAL lock_timeout = 0")
+	// The wait for a total has no limit, and a process that freezes while it holds one must lose it.
+	first.Queue("SELECT set_config('lock_timeout', '0', true)")
+	if s.begin.BeginQuery != "" {
+		first.Queue("SET LOCAL" + limitIdleTransaction)
+	}
 	totals.queueRead(first)
 	if err := conn.SendBatch(ctx, first).Close(); err != nil {
 		return err

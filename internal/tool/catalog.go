@@ -70,10 +70,10 @@ type Catalog struct {
 // built-in, webhook, subagent, MCP, follow-up, client.
 func Decide(plan core.Plan, stock Stock) Catalog {
 	var c Catalog
-	taken, sources := map[string]core.ToolKind{}, map[string]bool{}
+	taken, read := map[string]core.ToolKind{}, map[string][][]string{}
 	for guards := range stock.Guards {
-		for _, name := range guard.SourceTools(guards) {
-			sources[name] = true
+		for name, path := range guard.Replies(guards) {
+			read[name] = append(read[name], path)
 		}
 	}
 	consider := func(e Entry, obstacle string) {
@@ -88,7 +88,7 @@ func Decide(plan core.Plan, stock Stock) Catalog {
 			c.Unavailable = append(c.Unavailable, core.UnavailableTool{Name: e.Name, Reason: reason})
 			return
 		}
-		e.Parameters, e.IsSource = e.Arguments(), e.Kind.Remote() && sources[e.Name]
+		e.Parameters, e.Keep = e.Arguments(), read[e.Name]
 		taken[e.Name], c.Entries = e.Kind, append(c.Entries, e)
 	}
 

@@ -66,7 +66,7 @@ func (i Invoker) callWebhook(ctx context.Context, t *core.WebhookTool, by Caller
 const maxSourceReply = 1 << 20
 
 func replyLimit(call core.Call) int {
-	if call.KeepWhole {
+	if len(call.Keep) > 0 {
 		return maxSourceReply
 	}
 	return maxReplyText

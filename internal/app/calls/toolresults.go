@@ -42,7 +42,7 @@ func (s *Service) PostToolResult(ctx context.Context, id uuid.UUID, callID, secr
 		if sent == nil || sent.ResultSecret == "" || subtle.ConstantTimeCompare([]byte(sent.ResultSecret), []byte(secret)) != 1 {
 			return nil, errNoResultURL
 		}
-		call := core.Call{ID: callID, Name: sent.Tool, ResultSecret: secret, KeepWhole: sent.KeepWhole}
+		call := core.Call{ID: callID, Name: sent.Tool, ResultSecret: secret, Keep: sent.Keep}
 		result := call.Returned(call.HideSecret(r.text()), r.IsError)
 		switch first := state.Answered(); {
 		case first == nil && job.Status.Final():

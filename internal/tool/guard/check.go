@@ -29,7 +29,7 @@ func Check(g core.Guards, parameters core.Object) error {
 	checkArgument := func(field, name string) {
 		if name == "" || strings.HasPrefix(name, "/") && !pointer.Valid(name) {
 			mistakes = append(mistakes, core.Invalidf(field, "%.100q is neither an argument's name nor a JSON pointer, such as /customer/id", name))
-		} else if _, known := declared[pathOf(name)[0]]; !known && len(declared) > 0 && pathOf(name)[0] != anyItem {
+		} else if _, known := declared[pathOf(name)[0]]; !known && len(declared) > 0 && pathOf(name)[0] != core.AnyItem {
 			mistakes = append(mistakes, core.Invalidf(field, "names %.100q, which is not among the tool's parameters: correct it, or add it to them", name))
 		} else if !describes(gjson.ParseBytes(parameters), pathOf(name)) {
 			mistakes = append(mistakes, core.Invalidf(field, "names %.100q, which the tool's parameters do not have: correct it, and write * for each item of a list", name))
@@ -37,7 +37,7 @@ func Check(g core.Guards, parameters core.Object) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.Pin)) {
 		field := "pin." + core.Cut(name, 100)
-		if checkArgument(field, name); slices.Contains(pathOf(name), anyItem) {
+		if checkArgument(field, name); slices.Contains(pathOf(name), core.AnyItem) {
 			mistakes = append(mistakes, core.Invalidf(field, "has a *, and a pin fills one argument: name that one"))
 		} else if !isPin(gjson.ParseBytes(g.Pin[name])) {
 			mistakes = append(mistakes, core.Invalidf(field, `must be subject, tenant_id, context.NAME, trigger:/POINTER or {"value": …}`))
@@ -65,14 +65,14 @@ func Check(g core.Guards, parameters core.Object) error {
 
 // describes reports false if a schema plainly has nothing at a path: it lists other properties there, or a name stands for an item.
 func describes(node gjson.Result, path []string) bool {
-	if len(path) == 0 || path[0] == anyItem && !node.Get("items").IsObject() || slices.ContainsFunc(node.Get("@keys").Array(), func(keyword gjson.Result) bool {
+	if len(path) == 0 || path[0] == core.AnyItem && !node.Get("items").IsObject() || slices.ContainsFunc(node.Get("@keys").Array(), func(keyword gjson.Result) bool {
 		return slices.Contains([]string{"$ref", "allOf", "anyOf", "oneOf", "then"}, keyword.Str)
 	}) {
 		return true
 	}
 	if items := node.Get("items"); items.IsObject() {
 		_, err := strconv.Atoi(path[0])
-		return (path[0] == anyItem || err == nil) && describes(items, path[1:])
+		return (path[0] == core.AnyItem || err == nil) && describes(items, path[1:])
 	}
 	properties := node.Get("properties")
 	property := pointer.At(properties, pointer.Join(path[:1]))

@@ -82,7 +82,7 @@ func TestSources(t *testing.T) {
 	t.Parallel()
 	tool := toolWith(t, `{"sources":{"to":["request","context.boss","trigger:/from","orders:/*/id"],"/items/*/sku":["request"]}}`)
 	reply := func(tool string, kind core.ToolKind, text string, failed bool) core.Step {
-		step := core.Call{Name: tool, KeepWhole: true}.Returned(text, failed)
+		step := core.Call{Name: tool, Keep: [][]string{{"*", "id"}}}.Returned(text, failed)
 		step.ToolKind = kind
 		return step
 	}
@@ -113,8 +113,8 @@ func TestLimits(t *testing.T) {
 	// Calls are separated by spaces.
 	for _, c := range []struct{ tool, calls, want string }{
 		{`{"limits":[{"sum":"n","max":100}]}`, `{"n":60} {"n":41} {"n":40} {"n":0}`, "send hold send send"},
-		{`{"limits":[{"sum":"n","max":100}]}`, `{"n":-1} {} {"n":"5"} {"n":null} {"n":1,"N":100}`, "hold hold hold hold hold"},
-		{`{"limits":[{"sum":"/l/*/n","max":10}],"on_breach":"refuse"}`, `{"l":[{"n":6},{"n":5}]} {"l":[{"n":6}]}`, "refuse send"},
+		{`{"limits":[{"sum":"n","max":100}]}`, `{"n":-1} {} {"n":"5"} {"n":null} {"n":1,"N":100} {"n":[1]}`, "hold hold hold hold hold hold"},
+		{`{"limits":[{"sum":"/l/*/n","max":10}],"on_breach":"refuse"}`, `{"l":[{"n":6},{"n":5}]} {"l":[{"n":1},{}]} {"l":[{"n":6}]}`, "refuse refuse send"},
 		{`{"limits":[{"max":1,"by":["id"],"on_breach":"refuse"}]}`, `{"id":"A"} {"id":"a\u0020"} {"id":["B","A"]} {"id":1} {"id":"1"} {} {}`, "send refuse refuse send refuse send refuse"},
 		{`{"limits":[{"max":5,"window_seconds":60},{"max":2,"window_seconds":9},{"max":3,"window_seconds":9}]}`, `{} {} {}`, "send send hold"},
 		{`{"approval_when":` + over100 + `}`, `{"n":99} {"n":99} {"n":1} {"n":-5}`, "send hold send hold"},

@@ -38,7 +38,7 @@ func (j *judgement) impliedLimits() (rules []rule) {
 					visit(property, append(slices.Clip(path), name.Str), branch, negated, depth+1)
 				}
 			case "items", "contains":
-				visit(value, append(slices.Clip(path), anyItem), branch, negated, depth+1)
+				visit(value, append(slices.Clip(path), core.AnyItem), branch, negated, depth+1)
 			case "allOf", "anyOf", "oneOf":
 				for i, part := range value.Array() {
 					visit(part, path, fmt.Sprint(branch, "/", i), negated, depth+1)
@@ -82,7 +82,7 @@ func (j *judgement) concerns(path []string, bound rule) bool {
 	if len(j.argument(argumentAt(path))) == 0 {
 		return false
 	}
-	if slices.Contains(path, anyItem) {
+	if slices.Contains(path, core.AnyItem) {
 		return true
 	}
 	larger, err := Pin(j.call.Arguments, []core.Pinned{{Path: path, Value: []byte(bound.max.Add(step).String())}})

@@ -93,8 +93,13 @@ func (j *judgement) amount(r rule) (sum decimal.Decimal, fault string) {
 	if r.Sum == "" {
 		return one, ""
 	}
-	values := j.argument(r.Sum)
-	if len(values) == 0 {
+	// Under a *, each item must have the amount.
+	path := pathOf(r.Sum)
+	values, items := j.find(path), path
+	for len(items) > 0 && items[len(items)-1] != core.AnyItem {
+		items = items[:len(items)-1]
+	}
+	if len(values) < max(len(j.find(items)), 1) {
 		return sum, fmt.Sprintf("The call has no %s, which a limit adds up.", r.Sum)
 	}
 	for _, value := range values {
@@ -138,7 +143,7 @@ func (r rule) explain(total decimal.Decimal) string {
 	}
 	text := "The call would pass the limit of " + limit + " for " + cmp.Or(r.Sum, "calls") + " per " + strings.Join(append([]string{string(r.Per)}, r.By...), " and ")
 	if r.WindowSeconds > 0 {
-		text += " in " + spell(r.WindowSeconds)
+		text += " in " + Spell(r.WindowSeconds)
 	}
 	if r.Per != core.PerTenant && r.Per != core.PerProject {
 		text += ", with a total of " + total.String()
@@ -146,14 +151,14 @@ func (r rule) explain(total decimal.Decimal) string {
 	return text + "."
 }
 
-// spell writes a window in the largest unit that divides it.
-func spell(seconds int) string {
+// Spell writes a window in the largest unit that divides it. One day is "24 hours", since a window is not a calendar's day.
+func Spell(seconds int) string {
 	n, unit := seconds, "second"
 	for _, larger := range []struct {
-		name    string
-		seconds int
-	}{{"minute", 60}, {"hour", 3600}, {"day", 86400}} {
-		if seconds%larger.seconds == 0 {
+		name           string
+		seconds, above int
+	}{{"minute", 60, 0}, {"hour", 3600, 0}, {"day", 86400, 86400}} {
+		if seconds%larger.seconds == 0 && seconds > larger.above {
 			n, unit = seconds/larger.seconds, larger.name
 		}
 	}

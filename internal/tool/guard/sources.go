@@ -3,6 +3,7 @@ package guard
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -72,8 +73,8 @@ func (j *judgement) valuesOf(source string) (values []gjson.Result) {
 			if step.Kind == core.Accepted {
 				values = append(values, gjson.Result{Type: gjson.String, Str: step.Request.Query}, gjson.ParseBytes(step.Request.Inputs))
 			}
-		} else if step.Tool == tool && isReply(step) && gjson.Valid(cmp.Or(step.Whole, step.Text)) {
-			values = append(values, fieldsOf(cmp.Or(step.Whole, step.Text), pointer.Path(at))...)
+		} else if step.Tool == tool && isReply(step) && gjson.Valid(cmp.Or(step.Kept, step.Text)) {
+			values = append(values, fieldsOf(cmp.Or(step.Kept, step.Text), pointer.Path(at))...)
 		}
 	}
 	return values
@@ -106,17 +107,20 @@ func isReply(step core.Step) bool {
 	return step.Kind == core.ToolReturned && step.Outcome == core.CallSucceeded && step.ToolKind.Remote()
 }
 
-// SourceTools lists the tools whose replies some guards read.
-func SourceTools(g core.Guards) (tools []string) {
-	for _, sources := range g.Sources {
-		for _, source := range sources {
-			if tool, _, ok := strings.Cut(source, ":"); ok && !strings.HasPrefix(source, fromTrigger) && !strings.HasPrefix(source, fromContext) {
-				tools = append(tools, tool)
+// Replies yields each tool whose replies some guards read, with the path that they read.
+func Replies(g core.Guards) iter.Seq2[string, []string] {
+	return func(yield func(string, []string) bool) {
+		for _, source := range slices.Concat(slices.Collect(maps.Values(g.Sources))...) {
+			_, _, isVouched := vouched(source, nil, nil)
+			if tool, at, ok := strings.Cut(source, ":"); ok && !isVouched && !yield(tool, pointer.Path(at)) {
+				return
 			}
 		}
 	}
-	return tools
 }
+
+// SourceTools lists the tools whose replies some guards read.
+func SourceTools(g core.Guards) []string { return slices.Sorted(maps.Keys(maps.Collect(Replies(g)))) }
 
 // ReadsEvent reports whether some guards name a field of a trigger's event.
 func ReadsEvent(g core.Guards) bool {

@@ -11,9 +11,6 @@ import (
 	"github.com/nightshift-agents/nightshift/internal/platform/schema"
 )
 
-// anyItem in a path stands for every item of an array, or every member of an object.
-const anyItem = "*"
-
 // The places outside a call that a pin or a source can name.
 const (
 	fromRequest = "request"
@@ -32,12 +29,16 @@ func pathOf(argument string) []string {
 // argument returns the values of an argument, with each item of an array on its own, and without nulls. Many handlers
 // read names in any case, so it does too.
 func (j *judgement) argument(name string) []gjson.Result {
-	return flatten(pointer.Find(j.arguments, pathOf(name), func(name, key string) bool { return name == anyItem || strings.EqualFold(name, key) }))
+	return flatten(j.find(pathOf(name)))
+}
+
+func (j *judgement) find(path []string) []gjson.Result {
+	return pointer.Find(j.arguments, path, func(name, key string) bool { return name == core.AnyItem || strings.EqualFold(name, key) })
 }
 
 // fieldsOf returns the values at a path in a JSON text, with each item of an array on its own.
 func fieldsOf(text string, path []string) []gjson.Result {
-	return flatten(pointer.Find(gjson.Parse(text), path, func(name, key string) bool { return name == anyItem || name == key }))
+	return flatten(pointer.Find(gjson.Parse(text), path, func(name, key string) bool { return name == core.AnyItem || name == key }))
 }
 
 func flatten(values []gjson.Result) (flat []gjson.Result) {

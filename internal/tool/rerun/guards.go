@@ -59,7 +59,7 @@ func (t *GuardTrial) Add(job *PastJob, steps []core.Step) (added int) {
 			}
 		}
 		if c := byID[step.CallID]; c != nil {
-			step.Text, step.Whole = "", ""
+			step.Text, step.Kept = "", ""
 			c.steps = append(c.steps, step)
 		}
 	}

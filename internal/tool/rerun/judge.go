@@ -85,7 +85,7 @@ func (t *GuardTrial) decide(c *pastCall, at core.Step, approval *core.Step) (ver
 		t.totals.Book(nil, c.charges)
 	}
 	if sources := guard.SourceTools(c.tool.Guards); verdict.Unsourced && slices.ContainsFunc(run.Evidence, func(step core.Step) bool {
-		return slices.Contains(sources, step.Tool) && step.Whole == "" && strings.HasSuffix(step.Text, core.CutMark)
+		return slices.Contains(sources, step.Tool) && step.Kept == "" && strings.HasSuffix(step.Text, core.CutMark)
 	}) {
 		verdict.Reasons = append(verdict.Reasons, "Only the start of a source's reply was kept, so the value may have been in it.")
 	}

@@ -37,7 +37,7 @@ func TestEveryRouteTakesExactlyTheCredentialsThatTheDocsList(t *testing.T) {
 	// What a lesser credential may change is spelled out again, so that a route with too weak a permission fails too.
 	mayChange := map[string]string{
 		"admin":    `.`,
-		"operator": `/approvals/|/cancel$|/rerun$|/redeliver$|/retry$|^/v1/knowledge/`,
+		"operator": `/approvals/|/cancel$|/rerun$|/redeliver$|/retry$|/resolve$|^/v1/knowledge/`,
 		"deploy":   `/agents/.*/versions|/apply$|/export$|^/api/.*/(agents|webhook-tools|mcp-servers|policies)(/\{name\})?$`,
 		"token":    `^/v1/`,
 	}

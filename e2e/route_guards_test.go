@@ -59,6 +59,7 @@ func ownedRoutes(t *testing.T, p harness.Project) (routes []guardedRoute, privat
 		"applyDefinitions": M{"definitions": M{"agents": M{"applied": M{"instructions": "x"}}}},
 		"createSchedule":   schedule, "createTrigger": trigger, "setEventsURL": M{"url": address}, "redeliverCallbacks": M{"since": "2020-01-01T00:00:00Z"},
 		"redeliverProjectEvents": M{"since": "2020-01-01T00:00:00Z"}, "retryJobs": M{"since": "2020-01-01T00:00:00Z"}, "cancelJobs": M{"agent": "none"},
+		"resolveCall": M{"outcome": "failed"},
 	}
 	for pattern, item := range p.Get("/openapi.json").Want(200).Get("paths").Map() {
 		for method, operation := range item.Map() {

@@ -148,7 +148,11 @@ func assertNoSideEffectRepeats(t *testing.T, f fixture, peers *peers) {
 		assert.Equal(t, harness.Signature(f.Secrets[tool], call.Body), call.Signature, call.To)
 		assert.Equal(t, `["user-1","shop-1"]`, gjson.Get(call.Body, "[subject,tenant_id]").Raw, call.To)
 		if tool == "slow_lookup" || tool == "busy" {
-			assert.Equal(t, []request{call, call}, peers.sent(call.To), "a call that is idempotent, or did not run, is sent again as it was")
+			attempts := peers.sent(call.To)
+			require.Len(t, attempts, 2, call.To)
+			for name, value := range gjson.Parse(attempts[0].Body).ForEach {
+				assert.Equal(t, value.Raw, gjson.Get(attempts[1].Body, name.Str).Raw, "a call that is idempotent, or did not run, keeps its %s", name)
+			}
 		} else {
 			assert.Len(t, peers.sent(call.To), 1, call.To)
 		}

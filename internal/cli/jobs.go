@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/nightshift-agents/nightshift/internal/core"
@@ -74,6 +75,9 @@ func describe(j nightshift.Job) string {
 	if j.ToolErrors > 0 {
 		rows = append(rows, []string{"Tool errors", strconv.Itoa(j.ToolErrors)})
 	}
+	if j.UnknownCalls > 0 {
+		rows = append(rows, []string{"Unknown outcomes", fmt.Sprintf("%d: see nightshift calls list", j.UnknownCalls)})
+	}
 	if j.Callback != nil {
 		rows = append(rows, []string{"Callback", fmt.Sprintf("%s (attempts: %d)", j.Callback.Status, j.Callback.Attempts)})
 		if next := j.Callback.NextAttemptAt; !next.IsZero() {
@@ -93,7 +97,7 @@ func describe(j nightshift.Job) string {
 		rows = append(rows, []string{"Left out", leftOut(tool)})
 	}
 	for _, held := range j.PendingApprovals {
-		rows = append(rows, []string{"To approve", fmt.Sprintf("%s %s %s", held.CallID, held.Tool, held.Arguments)})
+		rows = append(rows, []string{"To approve", strings.TrimSpace(fmt.Sprintf("%s %s %s %s", held.CallID, held.Tool, held.Arguments, held.Reason))})
 	}
 	if result := resultText(j.Result); result != "" {
 		return table(rows) + "\n" + result

@@ -2167,12 +2167,12 @@ type UnknownCall struct {
 	JobID string `json:"job_id"`
 	// unknown until the call is resolved. Values: unknown, succeeded, failed.
 	Outcome string `json:"outcome"`
+	// Why its outcome is unknown.
+	Reason string `json:"reason"`
 	// When it was resolved.
 	ResolvedAt time.Time `json:"resolved_at,omitzero"`
 	// Who resolved it.
 	ResolvedBy string `json:"resolved_by,omitzero"`
-	// What the model was told, which says why the outcome is unknown.
-	Result string `json:"result"`
 	// The conversation. Submit with it to add a turn.
 	SessionID string `json:"session_id"`
 	// The end-user, by your own id.

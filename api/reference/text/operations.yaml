@@ -31,7 +31,8 @@ examples:
     "session_id": "019b7d3e-8a40-7c16-a7f3-0c92b4e85d61", "parent_job_id": null, "subject": "customer-7", "tenant_id": "acme",
     "source": "api", "source_id": null, "created_at": "2027-01-02T03:00:00Z", "run_at": null, "finished_at": "2027-01-02T03:00:00.8124Z",
     "model": "openai/NAME", "model_calls": 2, "usage": {"input_tokens": 640, "output_tokens": 38, "total_tokens": 678},
-    "metadata": {"ticket": 42}, "callback": {"status": "delivered", "attempts": 1}, "retrying": null, "tool_errors": 0, "visible_to_subject": true}
+    "metadata": {"ticket": 42}, "callback": {"status": "delivered", "attempts": 1}, "retrying": null, "tool_errors": 0,
+    "unknown_calls": 0, "visible_to_subject": true}
 
 sections:
   - name: Jobs
@@ -179,7 +180,7 @@ sections:
         request: >-
           {"tool": "cancel_order", "arguments": {"order_id": "A-1001"}, "subject": "customer-7", "scope": null, "roles": ["buyer"],
           "tenant_id": "acme", "session_id": "019b7d3e-8a40-7c16-a7f3-0c92b4e85d61", "job_id": "019b7d3e-8a40-7c15-b2e9-51d07f3a96c8",
-          "call_id": "call_019b7d3e8b917d23a45c6e07f8d1b39a"}
+          "call_id": "call_019b7d3e8b917d23a45c6e07f8d1b39a", "root_job_id": "019b7d3e-8a40-7c15-b2e9-51d07f3a96c8", "source": "api"}
       - id: callback
         description: |-
           Sent to the job's `callback_url`. **It is signed only if the submit had a `callback_secret`.** Delivery is at least once,

@@ -28,11 +28,12 @@ func (r *rig) children(parent uuid.UUID) []view.Job {
 	return page.Data
 }
 
+// awaitBlocked waits for statements that stay blocked. A group's write gives up on a lock at once, and its members then wait alone.
 func (r *rig) awaitBlocked(statements int) {
 	until(r.t, func() bool {
 		var n int
 		require.NoError(r.t, r.pool.QueryRow(r.t.Context(),
-			"SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'").Scan(&n))
+			"SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock' AND query_start < now() - interval '0.5 s'").Scan(&n))
 		return n >= statements
 	})
 }

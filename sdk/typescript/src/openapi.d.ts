@@ -3388,6 +3388,7 @@ export interface components {
          *       },
          *       "retrying": null,
          *       "tool_errors": 0,
+         *       "unknown_calls": 0,
          *       "visible_to_subject": true
          *     }
          */
@@ -5727,6 +5728,8 @@ export interface components {
              * @enum {string}
              */
             outcome: "unknown" | "succeeded" | "failed";
+            /** @description Why its outcome is unknown. */
+            reason: string;
             /**
              * Format: date-time
              * @description When it was resolved.
@@ -5734,8 +5737,6 @@ export interface components {
             resolved_at?: string;
             /** @description Who resolved it. */
             resolved_by?: string;
-            /** @description What the model was told, which says why the outcome is unknown. */
-            result: string;
             /**
              * Format: uuid
              * @description The conversation. Submit with it to add a turn.
@@ -11381,7 +11382,9 @@ export interface operations {
                  *       "tenant_id": "acme",
                  *       "session_id": "019b7d3e-8a40-7c16-a7f3-0c92b4e85d61",
                  *       "job_id": "019b7d3e-8a40-7c15-b2e9-51d07f3a96c8",
-                 *       "call_id": "call_019b7d3e8b917d23a45c6e07f8d1b39a"
+                 *       "call_id": "call_019b7d3e8b917d23a45c6e07f8d1b39a",
+                 *       "root_job_id": "019b7d3e-8a40-7c15-b2e9-51d07f3a96c8",
+                 *       "source": "api"
                  *     }
                  */
                 "application/json": components["schemas"]["ToolCallBody"];

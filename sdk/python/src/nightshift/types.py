@@ -2862,6 +2862,10 @@ class UnknownCall(TypedDict):
     """
     unknown until the call is resolved.
     """
+    reason: str
+    """
+    Why its outcome is unknown.
+    """
     resolved_at: NotRequired[str]
     """
     When it was resolved.
@@ -2869,10 +2873,6 @@ class UnknownCall(TypedDict):
     resolved_by: NotRequired[str]
     """
     Who resolved it.
-    """
-    result: str
-    """
-    What the model was told, which says why the outcome is unknown.
     """
     session_id: str
     """

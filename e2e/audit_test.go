@@ -14,7 +14,7 @@ import (
 )
 
 // notManagement lists the writes that the audit log leaves out. Every other route that writes must be in the log.
-var notManagement = []string{"submitJob", "uploadFile", "cancelJob", "redeliverCallback", "answerClientTool", "postToolResult", "fireTrigger", "mintToken", "resolveCodes"}
+var notManagement = []string{"rerunGuards", "submitJob", "uploadFile", "cancelJob", "redeliverCallback", "answerClientTool", "postToolResult", "fireTrigger", "mintToken", "resolveCodes"}
 
 func TestAnActionIsUndoneIfItsAuditEntryCannotBeWritten(t *testing.T) {
 	t.Parallel()
@@ -31,6 +31,11 @@ func TestAnActionIsUndoneIfItsAuditEntryCannotBeWritten(t *testing.T) {
 	paths["rerunJob"] = paths["deleteJob"] + "/rerun"
 	p.Agent("refused", nil, modelAlways(scripted.Turn{Status: 400}))
 	paths["retryJob"] = "/v1/agents/jobs/" + p.Run("refused", M{"query": "hi"}).Text("job_id") + "/retry"
+	p.Tool("lost", harness.Listen(t, harness.Reply(504, "")).URL, nil)
+	p.Agent("loses", nil, harness.CallThenRelay("lost", `{}`))
+	lost := p.Run("loses", M{"query": "hi", "run_as": grantWith("webhook_tools")}).Text("job_id")
+	harness.Until(t, func() bool { return p.Get(p.Base+"/webhook/deliveries?job_id="+lost).Get("data.#").Int() == 2 })
+	paths["resolveCall"] = resolveRoute(p)
 	paths["putPolicy"] = p.Base + "/policies/another"
 	paths["enableSubject"] = p.Base + "/subjects/gone/enable"
 
@@ -47,6 +52,9 @@ func TestAnActionIsUndoneIfItsAuditEntryCannotBeWritten(t *testing.T) {
 		}
 		if path, ok := paths[r.id]; ok {
 			r.path = path
+		}
+		if r.id == "cancelJobs" {
+			r.body = M{"agent": "owned"}
 		}
 		res := p.Do(r.method, r.path, r.body)
 		assert.Equal(t, 500, res.Status, "%s: %s", r.id, res.Raw)

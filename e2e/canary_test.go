@@ -113,7 +113,8 @@ func spreadCanaries(t *testing.T, p harness.Project) (secrets []string) {
 		user.With("Idempotency-Key", canary+name).Submit(name, request(M{}))
 	}
 	user.Post("/v1/agents/"+canary, `{"query":"`+canary+`"}`).Want(404)
-	user.Post("/v1/agents/assistant?"+canary+"="+canary, canary).Want(422)
+	user.Post("/v1/agents/assistant?"+canary+"="+canary, M{"query": canary}).Want(422)
+	user.Post("/v1/agents/assistant", canary).Want(400)
 	user.With("Authorization", "Bearer "+canary).Get("/v1/sessions").Want(401)
 	user.Get("/" + canary).Want(404)
 

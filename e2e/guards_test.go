@@ -153,7 +153,9 @@ func TestATotalOutlivesItsJobsAndAnEditOfItsLimit(t *testing.T) {
 	p.Do("DELETE", routeOfJob(first.Text("job_id")), nil).Want(204)
 	limit["window_seconds"] = 7200
 	p.Do("PATCH", p.Base+"/webhook-tools/refund", M{"name": "repay", "limits": []M{limit}}).Want(200)
-	assert.Regexp(t, "^'repay' was not sent.*\nreceipt 7$", user.Run("desk", do(`repay {"order":"A-1"}`, `repay {"order":"A-2"}`)).Text("result.text"))
+	second := user.Run("desk", do(`repay {"order":"A-1"}`, `repay {"order":"A-2"}`))
+	assert.Regexp(t, "^'repay' was not sent.*\nreceipt 7$", second.Text("result.text"))
+	assertRerunsAlike(p, second.Text("job_id"))
 	p.As(M{"subject": "u1", "tenant_id": "other", "capabilities": []string{"webhook_tools"}}).Run("desk", do(`repay {"order":"A-1"}`))
 	assert.Len(t, handler.All(), 3)
 }

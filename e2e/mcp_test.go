@@ -71,7 +71,7 @@ func TestMCPToolsArePagedNamedApartAndToldNoIdentity(t *testing.T) {
 		if results := req.Results(); len(results) == 10 {
 			return scripted.Say(results[8].Text + "|" + results[9].Text)
 		}
-		return scripted.CallTool([]string{"crm__find", "wiki__find"}[len(req.Results())%2], `{"id":9007199254740993}`)
+		return scripted.CallTool([]string{"crm__find", "wiki__find"}[len(req.Results())%2], fmt.Sprintf(`{"id":900719925474099%d}`, len(req.Results())))
 	})
 
 	assert.Equal(t, "tools:", p.As(grantWith()).Run("lister", M{"query": "list"}).Text("result.text"))
@@ -86,7 +86,7 @@ func TestMCPToolsArePagedNamedApartAndToldNoIdentity(t *testing.T) {
 	assert.Contains(t, p.Get(routeOfJob(listed.Text("job_id"))).Text(`unavailable_tools.#(name=="crm__c").reason`), "name clash")
 
 	job := user.Run("desk", M{"query": "look"})
-	assert.Equal(t, `crm find {"id":9007199254740993}|wiki find {"id":9007199254740993}`, job.Text("result.text"))
+	assert.Equal(t, `crm find {"id":9007199254740998}|wiki find {"id":9007199254740999}`, job.Text("result.text"))
 	const pages, listLasts = 3, 30 * time.Second
 	assert.LessOrEqual(t, len(crm.asked("tools/list")), pages*(1+int(time.Since(start)/listLasts)))
 	for _, request := range crm.All() {

@@ -60,7 +60,7 @@ func TestAFailedJobItsRetryAndASubagentEachRerunAlike(t *testing.T) {
 
 	parent := p.As(grant).Run("desk", M{"query": "go"}).Text("job_id")
 	sent, children := len(handler.All()), jobsWhere(p.Client, "parent_job_id="+parent)
-	assert.Equal(t, "done", assertRerunsAlike(p, children[0]).Text("rerun.result.text"))
+	assert.Contains(t, assertRerunsAlike(p, children[0]).Text("rerun.result.text"), "an earlier job sent the same call")
 	assert.Equal(t, children, jobsWhere(p.Client, "parent_job_id="+parent))
 	assert.Len(t, handler.All(), sent)
 }

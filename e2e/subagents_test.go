@@ -73,7 +73,7 @@ func TestCancellingAParentCancelsItsWholeTree(t *testing.T) {
 func TestATreeIsTwoDeepAndReachesNoMoreThanItsRoot(t *testing.T) {
 	t.Parallel()
 	p, handler := stack.Project(t), harness.Listen(t, nil)
-	p.Tool("read", handler.URL, nil)
+	p.Tool("read", handler.URL, M{"idempotent": true})
 	p.Tool("pay", handler.URL, nil)
 	p.Agent("again", M{"subagents": []string{"again"}}, callsThenRelay(delegation("again", "go"), scripted.Call{Name: "pay"}, scripted.Call{Name: "read"}))
 	p.Agent("reader", M{"subagents": []string{"again"}, "tools": []string{"read"}}, callsThenRelay(delegation("again", "go")))

@@ -29,7 +29,7 @@ func TestAHandlerGetsExactlyTheContractsFields(t *testing.T) {
 	got := handler.Await(1)[0]
 	call := got.Header.Get("Idempotency-Key")
 	assert.NotEmpty(t, call)
-	assert.Equal(t, fmt.Sprintf(`{"tool":"act","arguments":%s,"subject":"u1","scope":null,"roles":[],"tenant_id":null,"session_id":%q,"job_id":%q,"call_id":%q}`,
+	assert.Equal(t, fmt.Sprintf(`{"tool":"act","arguments":%s,"subject":"u1","scope":null,"roles":[],"tenant_id":null,"session_id":%q,"job_id":%[3]q,"call_id":%q,"root_job_id":%[3]q,"source":"api"}`,
 		arguments, job.Text("session_id"), job.Text("job_id"), call), got.Raw)
 	assert.NoError(t, officiallyVerified(secret, got))
 	assert.JSONEq(t, `[30,false,false]`, p.Get(p.Base+"/webhook-tools/act").Get("[timeout_seconds,idempotent,requires_approval]").Raw)

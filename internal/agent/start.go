@@ -37,15 +37,21 @@ func (r *Run) start(ctx context.Context, p *plan, open *core.CallState, offered 
 		step.Checks = verdict.Checks
 		p.steps = append(p.steps, step)
 	case guard.Refuse:
-		p.steps = append(p.steps, call.Unsent(core.CallRefused, fmt.Sprintf("'%s' was not sent. %s", call.Name, verdict.Reason())))
+		p.stop(call.Unsent(core.CallRefused, fmt.Sprintf("'%s' was not sent. %s", call.Name, verdict.Reason())), verdict)
 	case guard.Withhold:
 		var earlier *core.Step
 		if verdict.Repeat {
 			earlier, err = r.resultInTree(ctx, key)
 		}
-		p.steps = append(p.steps, withheld(call, verdict.Reasons[0], earlier))
+		p.stop(withheld(call, verdict.Reasons[0], earlier), verdict)
 	}
 	return err
+}
+
+// stop plans the answer to a call that a guard keeps from being sent.
+func (p *plan) stop(answer core.Step, verdict guard.Verdict) {
+	answer.Reason = verdict.Reason()
+	p.steps = append(p.steps, answer)
 }
 
 // begin plans the first sending of a call.

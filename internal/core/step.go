@@ -94,7 +94,7 @@ type Step struct {
 	ExpiresAt  time.Time `json:"expires_at,omitzero"`
 	Approved   bool      `json:"approved,omitempty"`
 	// Approver and Reason say for whom and why an ApprovalAsked step holds its call. On a decision, Approver says that the subject made it.
-	// On a result, Reason says why its outcome is unknown.
+	// On a result, Reason says why its outcome is unknown, or why a guard stopped it.
 	Approver Approver `json:"approver,omitempty"`
 	Reason   string   `json:"reason,omitempty"`
 	// DecidedBy names who made an ApprovalDecided step. It is empty if the request expired, or if release 0.1.0 stored it.

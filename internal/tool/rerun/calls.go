@@ -34,7 +34,7 @@ func callsIn(steps []core.Step) (made []*call) {
 	return made
 }
 
-// answered reports whether the call's result came from outside: from its tool, or from an approver who denied it.
+// answered reports whether the call's result came from outside: from its tool, an approver who denied it, or a guard.
 // The loop decides the other results from the job's own state, and does so again in a rerun.
 func (c *call) answered() bool {
 	if c.Phase != core.CallAnswered {
@@ -42,9 +42,9 @@ func (c *call) answered() bool {
 	}
 	switch c.Last.Outcome {
 	case core.CallWithheld, core.CallDropped:
-		return false
+		return c.Last.Reason != ""
 	case core.CallRefused, "":
-		return c.Sent != nil || c.Asked != nil
+		return c.Sent != nil || c.Asked != nil || c.Last.Reason != ""
 	}
 	return true
 }

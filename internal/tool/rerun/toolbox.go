@@ -56,8 +56,8 @@ func (t *Toolbox) Invoke(_ context.Context, c core.Call) (core.Step, error) {
 	step := c.Returned(fmt.Sprintf(noRecord, c.Name), true)
 	if recorded := t.take(c); recorded != nil {
 		outcome := recorded.SentOutcome()
-		// A denied call had no effect, so the model may make it again, as it may after a failure.
-		if outcome == core.CallRefused {
+		// A call that was denied or stopped had no effect, so the model may make it again, as it may after a failure.
+		if outcome == core.CallRefused || outcome == core.CallWithheld {
 			outcome = core.CallFailed
 		}
 		step = c.Answer(outcome, recorded.Text)

@@ -111,7 +111,7 @@ func TestAResultIsRefusedOnceNothingWaitsForIt(t *testing.T) {
 	assertProblemSays(t, postResult(t, handler.All()[1], late), 410, "result_timeout_seconds")
 	assert.Len(t, listedField(p.Client, p.Base+"/webhook-tools/deliveries?job_id="+timedOut.Text("job_id"), "id"), 1)
 
-	assert.Equal(t, "done", user.Run("desk", M{"query": "go"}).Text("result.text"), "a 200 is the result")
+	assert.Equal(t, "done", p.As(M{"subject": "u3", "capabilities": []string{"webhook_tools"}}).Run("desk", M{"query": "go"}).Text("result.text"), "a 200 is the result")
 	assertProblemSays(t, postResult(t, handler.All()[2], late), 409, "another result")
 }
 

@@ -106,12 +106,12 @@ func TestAResultIsRefusedOnceNothingWaitsForIt(t *testing.T) {
 	assertProblemSays(t, postResult(t, handler.All()[0], late), 404, "no such result URL")
 
 	p.Do("PATCH", p.Base+"/webhook-tools/act", M{"result_timeout_seconds": 1}).Want(200)
-	timedOut := p.As(M{"subject": "u2", "capabilities": []string{"webhook_tools"}}).Run("desk", M{"query": "go"})
+	timedOut := anotherToolUser(p, "u2").Run("desk", M{"query": "go"})
 	assert.Regexp(t, "outcome unknown.*not posted in time", timedOut.Text("result.text"))
 	assertProblemSays(t, postResult(t, handler.All()[1], late), 410, "result_timeout_seconds")
 	assert.Len(t, listedField(p.Client, p.Base+"/webhook-tools/deliveries?job_id="+timedOut.Text("job_id"), "id"), 1)
 
-	assert.Equal(t, "done", p.As(M{"subject": "u3", "capabilities": []string{"webhook_tools"}}).Run("desk", M{"query": "go"}).Text("result.text"), "a 200 is the result")
+	assert.Equal(t, "done", anotherToolUser(p, "u3").Run("desk", M{"query": "go"}).Text("result.text"), "a 200 is the result")
 	assertProblemSays(t, postResult(t, handler.All()[2], late), 409, "another result")
 }
 

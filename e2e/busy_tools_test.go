@@ -219,7 +219,7 @@ func (c cluster) workerDiesDuringToolWaits(t *testing.T) {
 	}
 	exporting, holding := waitingFor("tool_result", submit("export")), submit("narrow")
 	narrow.Await(1)
-	queued := waitingFor("tool_concurrency", submit("narrow"))
+	queued := waitingFor("tool_concurrency", anotherToolUser(p, "u2").Submit("narrow", M{"query": "go"}))
 	p.Tool("busy", harness.Listen(t, busy(503, "15", 1)).URL, nil)
 	retrying := waitingFor("tool_retry", submit("busy"))
 

@@ -115,7 +115,7 @@ func TestALimitHoldsAcrossTurnsSubagentsAndFollowUps(t *testing.T) {
 	p.Tool("refund", handler.URL, M{"approval_when": M{"properties": M{"amount": M{"exclusiveMinimum": 100}}}})
 	first := user.Run("desk", do(`refund {"amount":90,"status":409}`, `refund {"amount":30,"status":500}`))
 	user.Run("desk", within(first, do(delegated(`refund {"amount":30}`))))
-	p.As(M{"subject": "u2", "capabilities": []string{"webhook_tools"}}).Run("desk", do(`refund {"amount":100}`))
+	anotherToolUser(p, "u2").Run("desk", do(`refund {"amount":100}`))
 	user.Run("desk", do(`schedule_follow_up {"delay_or_weekday":"1 second","task":"refund {\"amount\":40.01}"}`))
 	p.Post(heldFor(t, p, "amount in 24 hours comes to 100.01"), M{"approved": true}).Want(200)
 	handler.Await(5)

@@ -22,6 +22,11 @@ func webhookToolUser(p harness.Project) harness.Client {
 	return p.As(M{"subject": "u1", "capabilities": []string{"webhook_tools"}})
 }
 
+// anotherToolUser is for a call that an earlier unknown outcome would withhold from the same subject.
+func anotherToolUser(p harness.Project, subject string) harness.Client {
+	return p.As(M{"subject": subject, "capabilities": []string{"webhook_tools"}})
+}
+
 func modelAlways(turn scripted.Turn) scripted.Script {
 	return func(context.Context, scripted.Request) scripted.Turn { return turn }
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -87,8 +88,8 @@ func TestAFailingToolIsReportedOnceAndSoIsItsRecovery(t *testing.T) {
 		payments = append(payments, scripted.Call{Name: "pay", Arguments: fmt.Sprintf(`{"n":%d}`, n)})
 	}
 	p.Agent("desk", nil, callsThenRelay(payments...))
-	user := p.As(grantWith("webhook_tools"))
 	failingAfter := func(answer int32) bool {
+		user := anotherToolUser(p, uuid.NewString())
 		status.Store(answer)
 		user.Await(user.Submit("desk", M{"query": "pay"}), "completed")
 		return p.Get(p.Base+"/webhook-tools/pay").Text("failing_since") != ""

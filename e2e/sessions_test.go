@@ -65,8 +65,8 @@ func TestAnInterruptAnswersTheCallsThatItCutsOff(t *testing.T) {
 	handler := harness.Listen(t, func(_ int, _ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	p.Tool("pay", handler.URL, M{"timeout_seconds": 600})
 	p.Tool("refund", handler.URL, M{"requires_approval": true, "approver": "subject"})
-	user := p.As(grantWith("webhook_tools", "approvals"))
 	for i, protocol := range eachProtocol {
+		user := p.As(M{"subject": protocol, "capabilities": []string{"webhook_tools", "approvals"}})
 		p.Agent("desk", M{"model": protocol}, callsThenRelay(scripted.Call{Name: "pay"}, scripted.Call{Name: "refund"}))
 		p.Agent("reader", M{"model": eachProtocol[1-i]}, func(_ context.Context, req scripted.Request) scripted.Turn { return scripted.Say(textsSentIn(req)) })
 		first := user.Post("/v1/agents/desk", M{"query": "pay"}).Want(202)

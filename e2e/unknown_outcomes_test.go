@@ -34,7 +34,7 @@ func TestAnUnknownOutcomeWithholdsTheCallUntilItIsResolvedAsFailed(t *testing.T)
 		for _, again := range []M{within(first, do(refund)), do(`refund {"amount": 8e1}`), do(delegated(refund))} {
 			assert.Regexp(t, "withheld.*outcome is unknown", user.Run("desk", again).Text("result.text"))
 		}
-		assert.Equal(t, "ok", p.As(M{"subject": "u2", "capabilities": []string{"webhook_tools"}}).Run("desk", do(refund)).Text("result.text"))
+		assert.Equal(t, "ok", anotherToolUser(p, "u2").Run("desk", do(refund)).Text("result.text"))
 
 		listed := p.Get("/v1/calls?outcome=unknown&subject=u1&job_id=" + first.Text("job_id")).Get("data")
 		assert.Equal(t, `[["refund",{"amount":80},"unknown"]]`, listed.Get("#.[tool,arguments,outcome]").Raw)

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
@@ -189,4 +190,16 @@ func TestAGuardThatWouldStopNothingIsAMistake(t *testing.T) {
 		require.NoError(t, json.Unmarshal([]byte(guards), &g))
 		assert.ErrorContains(t, Check(g, parameters), want, guards)
 	}
+}
+
+// Stored totals are found by these keys, so a change to one would start every user's limits again.
+func TestTheKeysOfTotalsNeverChange(t *testing.T) {
+	t.Parallel()
+	tool := toolWith(t, `{"limits":[{"sum":"n","max":9,"by":["id"]},{"max":9,"per":"job"}]}`)
+	run := Run{Origin: core.Origin{Owner: core.Owner{Project: uuid.UUID{1}, Tenant: "t", Subject: "u"}, Session: uuid.UUID{2}, FirstTry: uuid.UUID{3}, Shared: true}}
+	var keys []string
+	for _, check := range Decide(tool, core.Call{Name: "pay", Arguments: `{"n":1,"id":"A"}`}, nil, run).Checks {
+		keys = append(keys, check.Key.String()[:8])
+	}
+	assert.Equal(t, "34ca0afe 811df771 456239ca 30c82d64 c9ae72a2 58c7b620", strings.Join(keys, " "))
 }

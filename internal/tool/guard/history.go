@@ -2,6 +2,8 @@ package guard
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
 	"time"
 
 	"github.com/google/uuid"
@@ -19,8 +21,15 @@ const unknownWindow = 12 * time.Hour
 
 var one = decimal.NewFromInt(1)
 
-// keyOf names a total.
-func keyOf(parts ...any) uuid.UUID { return uuid.UUID(core.Digest(parts...)) }
+// keyOf names a total by the id of what it belongs to, and by what tells it from that one's others.
+func keyOf(owner uuid.UUID, parts ...string) uuid.UUID {
+	text := append(make([]byte, 0, 256), owner[:]...)
+	for _, part := range parts {
+		text = append(binary.AppendUvarint(text, uint64(len(part))), part...)
+	}
+	sum := sha256.Sum256(text)
+	return uuid.UUID(sum[:16])
+}
 
 // identity is the same for calls to one tool whose arguments are equal as JSON values.
 func identity(call core.Call) string {
@@ -29,15 +38,15 @@ func identity(call core.Call) string {
 
 // Denial returns the charge that holds a tool's later calls in a session.
 func Denial(o core.Origin, tool string, at time.Time) core.Charge {
-	return core.Charge{Key: keyOf("denied", o.Session[:], tool), Amount: one, At: at, Session: o.Session}
+	return core.Charge{Key: keyOf(o.Session, "denied", tool), Amount: one, At: at, Session: o.Session}
 }
 
 // Unknown returns the charges that withhold a call whose outcome is unknown: in its session, and for a while in its subject's others.
 func Unknown(o core.Origin, call core.Call, at time.Time) []core.Charge {
 	same := identity(call)
-	charges := []core.Charge{{Key: keyOf("unknown", o.Session[:], same), Amount: one, At: at, Session: o.Session}}
+	charges := []core.Charge{{Key: keyOf(o.Session, "unknown", same), Amount: one, At: at, Session: o.Session}}
 	if o.Subject != "" {
-		charges = append(charges, core.Charge{Key: keyOf("unknown", o.Project[:], o.Tenant, o.Subject, same), Amount: one, At: at, Window: unknownWindow})
+		charges = append(charges, core.Charge{Key: keyOf(o.Project, "unknown", o.Tenant, o.Subject, same), Amount: one, At: at, Window: unknownWindow})
 	}
 	return charges
 }
@@ -52,7 +61,7 @@ func (j *judgement) checkHistory() {
 		j.requireNone(charge, Withhold, "an earlier job sent the same call, and its outcome is unknown until somebody has checked. Say that it may have taken effect")
 	}
 	if j.Shared && !j.tool.Guards.AllowRepeats {
-		once := core.Charge{Key: keyOf("tree", j.FirstTry[:], identity(j.call)), Amount: one, At: j.Now, Session: j.Session}
+		once := core.Charge{Key: keyOf(j.FirstTry, "tree", identity(j.call)), Amount: one, At: j.Now, Session: j.Session}
 		j.Charges = append(j.Charges, once)
 		j.require(core.Check{Charge: once, Max: one}, Withhold, "", func(core.Excess) string {
 			j.Repeat = true

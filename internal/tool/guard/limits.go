@@ -35,20 +35,20 @@ func (j *judgement) checkLimits() {
 			j.checkLimit(r, Hold, j.tool.Approver)
 		}
 	}
+	names := make([]string, len(limits))
+	for i, l := range limits {
+		names[i] = fmt.Sprintf("%q %q %s", l.Sum, l.By, cmp.Or(l.Per, core.PerSubject))
+	}
 	for i, limit := range limits {
-		r := rule{Limit: limit, max: decimal.NewFromFloat(limit.Max), name: nameOf(limit)}
+		r := rule{Limit: limit, max: decimal.NewFromFloat(limit.Max), name: names[i]}
 		// Of the limits that differ only in their max or window, each has totals of its own.
 		for k, other := range limits {
-			if nameOf(other) == nameOf(limit) && cmp.Or(cmp.Compare(span(other), span(limit)), i-k) > 0 {
+			if names[k] == names[i] && cmp.Or(cmp.Compare(span(other), span(limit)), i-k) > 0 {
 				r.name += "+"
 			}
 		}
 		j.checkLimit(r, j.onBreach(limit.OnBreach), core.ProjectApproves)
 	}
-}
-
-func nameOf(l core.Limit) string {
-	return fmt.Sprintf("%q %q %s", l.Sum, l.By, cmp.Or(l.Per, core.PerSubject))
 }
 
 func span(l core.Limit) int { return cmp.Or(l.WindowSeconds, math.MaxInt) }
@@ -64,16 +64,17 @@ func (j *judgement) checkLimit(r rule, action Action, approver core.Approver) {
 		j.needs(action, approver, fault)
 		return
 	}
-	charge, whose := core.Charge{Amount: amount, At: j.Now, Window: time.Duration(r.WindowSeconds) * time.Second}, []any{j.Project}
+	charge, whose := core.Charge{Amount: amount, At: j.Now, Window: time.Duration(r.WindowSeconds) * time.Second}, j.Project
+	var tenant, subject string
 	switch r.Per {
 	case core.PerJob:
-		charge.Session, whose = j.Session, append(whose, j.FirstTry)
+		charge.Session, whose = j.Session, j.FirstTry
 	case core.PerSession:
-		charge.Session, whose = j.Session, append(whose, j.Session)
+		charge.Session, whose = j.Session, j.Session
 	case core.PerSubject:
-		whose = append(whose, j.Tenant, j.Subject)
+		tenant, subject = j.Tenant, j.Subject
 	case core.PerTenant:
-		whose = append(whose, j.Tenant)
+		tenant = j.Tenant
 	}
 	// A webhook tool keeps its totals if it is renamed. The tools of an MCP server share its id.
 	tool := j.tool.ID.String()
@@ -82,7 +83,7 @@ func (j *judgement) checkLimit(r rule, action Action, approver core.Approver) {
 		tool += own
 	}
 	for _, group := range groups {
-		charge.Key = keyOf(append(whose, tool, r.name, group)...)
+		charge.Key = keyOf(whose, "limit", tenant, subject, tool, r.name, group)
 		j.Charges = append(j.Charges, charge)
 		j.require(core.Check{Charge: charge, Max: r.max}, action, approver, func(e core.Excess) string { return r.explain(e.Sum.Add(amount)) })
 	}

@@ -36,6 +36,9 @@ type Options struct {
 	UIURL string
 	Store *store.Store
 	Bus   *bus.Bus
+	// EagerStart hands a new workflow's first task to this process's worker. Leave it off in a process with no worker:
+	// an eager start reads the server's capabilities without a lock, which is safe only once a worker has loaded them.
+	EagerStart bool
 }
 
 // Dispatcher implements announce.Workflows and service.Engine.
@@ -46,6 +49,7 @@ type Dispatcher struct {
 	bus       *bus.Bus
 	// historyURL is where Temporal UI shows this namespace's workflows, or "".
 	historyURL string
+	eagerStart bool
 
 	life   context.Context
 	calls  chan struct{}
@@ -62,7 +66,7 @@ func New(life context.Context, opts Options) *Dispatcher {
 		historyURL = strings.TrimSuffix(opts.UIURL, "/") + "/namespaces/" + url.PathEscape(opts.Namespace) + "/workflows/"
 	}
 	return &Dispatcher{
-		client: opts.Client, namespace: opts.Namespace, store: opts.Store, bus: opts.Bus, historyURL: historyURL,
+		client: opts.Client, namespace: opts.Namespace, store: opts.Store, bus: opts.Bus, historyURL: historyURL, eagerStart: opts.EagerStart,
 		life: life, calls: make(chan struct{}, maxCalls), starts: newStartQueue(),
 	}
 }
@@ -82,7 +86,7 @@ func (d *Dispatcher) Wake(job uuid.UUID) {
 func (d *Dispatcher) Deliver(delivery core.Delivery) {
 	d.inBackground("starting a delivery", func(ctx context.Context) error {
 		_, err := d.client.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
-			ID: workflows.DeliveryID(delivery), TaskQueue: workflows.TaskQueue, WorkflowTaskTimeout: workflows.TaskTimeout, EnableEagerStart: true,
+			ID: workflows.DeliveryID(delivery), TaskQueue: workflows.TaskQueue, WorkflowTaskTimeout: workflows.TaskTimeout, EnableEagerStart: d.eagerStart,
 		}, workflows.Delivery, delivery)
 		return err
 	})

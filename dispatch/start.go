@@ -81,7 +81,7 @@ func (d *Dispatcher) startWorkflow(ctx context.Context, job core.JobRef, source 
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	opts.ID, opts.TaskQueue, opts.StaticSummary = workflows.JobID(job.ID), workflows.TaskQueue, job.Agent
-	opts.WorkflowExecutionErrorWhenAlreadyStarted, opts.WorkflowTaskTimeout, opts.EnableEagerStart = true, workflows.TaskTimeout, true
+	opts.WorkflowExecutionErrorWhenAlreadyStarted, opts.WorkflowTaskTimeout, opts.EnableEagerStart = true, workflows.TaskTimeout, d.eagerStart
 	// Temporal Cloud does not let a client list a namespace's search attributes, so a refused start is how their absence shows.
 	if time.Now().UnixNano() >= d.plainUntil.Load() {
 		described := opts

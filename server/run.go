@@ -70,7 +70,9 @@ func (s *Server) Start(ctx context.Context, roles Roles) (_ *Running, err error)
 
 	life, endLife := context.WithCancel(context.Background())
 	run.onStop(endLife)
-	dispatcher := dispatch.New(life, dispatch.Options{Client: engine, Namespace: s.cfg.Temporal.Namespace, UIURL: s.cfg.TemporalUIURL, Store: s.Store, Bus: s.bus})
+	dispatcher := dispatch.New(life, dispatch.Options{
+		Client: engine, Namespace: s.cfg.Temporal.Namespace, UIURL: s.cfg.TemporalUIURL, Store: s.Store, Bus: s.bus, EagerStart: roles.Worker,
+	})
 	announcer := announce.New(s.bus, dispatcher)
 	reconciler := dispatch.NewReconciler(dispatcher, announcer)
 	run.Services = s.services(dispatcher, announcer, cmp.Or(s.cfg.PublicURL, run.APIURL))

@@ -78,7 +78,7 @@ func streams(l *lab) ([]row, error) {
 	return []row{
 		more("streams_finished", float64(finished.Load()), float64(n), "streams", "all", 1),
 		less("streams_api_memory", memory, 300, "MB", "the limit", 1),
-		less("streams_db_connections", connections, 19, "connections", "the pool's 16, and three standing", 1),
+		less("streams_db_connections", connections, 15, "connections", "the limit", 1),
 		less("text_delta_median", quantile(delays, 0.5), 50, "ms", "the limit", 1),
 		less("text_delta_p99", quantile(delays, 0.99), 50, "ms", "the limit", 1),
 	}, errors.Join(broken, counting, reading)

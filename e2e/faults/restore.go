@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/tidwall/gjson"
 
 	"github.com/nightshift-agents/nightshift/e2e/harness"
@@ -40,12 +41,31 @@ func (t *trial) restoreSnapshot(w *wave) error {
 	if err != nil {
 		return err
 	}
-	return t.withDatabaseDown(func() error {
+	began := time.Now()
+	err = t.withDatabaseDown(func() error {
 		if err := os.RemoveAll(data); err != nil {
 			return err
 		}
 		return os.Rename(snapshot, data)
 	})
+	if err != nil {
+		return err
+	}
+	// A job that is accepted before a worker notices the restore is held too, so the next wave waits for that.
+	within(30*time.Second, func() bool { return t.restoredSince(began) })
+	return nil
+}
+
+// restoredSince reports whether Nightshift has recorded a restore since the moment.
+func (t *trial) restoredSince(moment time.Time) (recorded bool) {
+	ctx := context.Background()
+	conn, err := pgx.Connect(ctx, t.database.URL(databaseName))
+	if err != nil {
+		return false
+	}
+	defer func() { _ = conn.Close(ctx) }()
+	err = conn.QueryRow(ctx, "SELECT EXISTS (SELECT FROM continuity WHERE restored_at > $1)", moment).Scan(&recorded)
+	return err == nil && recorded
 }
 
 // backUp takes a backup, and returns once the jobs have had side effects that it knows nothing of.
